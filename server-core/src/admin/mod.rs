@@ -60,6 +60,14 @@ enum Progress {
     Answered(Result<Option<EditOutcome>, Refusal>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Upload {
+    None,
+    Open,
+    /// Dropped because play needed its room. The admin has yet to hear of it.
+    CrowdedOut,
+}
+
 pub(crate) struct Admin {
     security: Security,
     /// The toolkit's, once it has sent one that we understand.
@@ -70,7 +78,7 @@ pub(crate) struct Admin {
     received: Option<usize>,
     unsent: Unsent,
     last_write: Option<(u32, Progress)>,
-    is_uploading: bool,
+    upload: Upload,
     has_ordered_stop: bool,
     subscription: Subscription,
 }
@@ -85,7 +93,7 @@ impl Admin {
             received: None,
             unsent: Unsent::NONE,
             last_write: None,
-            is_uploading: false,
+            upload: Upload::None,
             has_ordered_stop: false,
             subscription: Subscription::default(),
         }
@@ -107,7 +115,7 @@ impl Admin {
     /// From when this link may be dropped for the sake of its place. Never during a write, whose
     /// admin could not tell whether it was made.
     pub fn idle_from(&self) -> Option<Instant> {
-        let must_stay = self.is_trusted() || self.is_waiting() || self.is_uploading;
+        let must_stay = self.is_trusted() || self.is_waiting() || self.is_uploading();
         (!must_stay).then(|| self.last_heard + IDLE_AFTER)
     }
 
@@ -115,7 +123,7 @@ impl Admin {
     pub fn deadline(&self) -> Option<Instant> {
         let patience = match self.is_stranger() {
             true => Some(AUTHENTICATE_WITHIN),
-            false => self.is_uploading.then_some(UPLOAD_PATIENCE),
+            false => self.is_uploading().then_some(UPLOAD_PATIENCE),
         };
         let silence = patience.map(|patience| self.last_heard + patience);
         silence.into_iter().chain(self.subscription.next_reading()).min()
@@ -130,9 +138,20 @@ impl Admin {
         !self.is_stranger() || game.now < self.last_heard + AUTHENTICATE_WITHIN
     }
 
+    fn is_uploading(&self) -> bool {
+        self.upload == Upload::Open
+    }
+
     pub fn abandon_upload<P: Platform>(&mut self, game: &mut Game<P>) {
-        if core::mem::take(&mut self.is_uploading) {
+        if core::mem::replace(&mut self.upload, Upload::None) == Upload::Open {
             game.world.abort_upload();
+        }
+    }
+
+    pub fn give_way_to_play<P: Platform>(&mut self, game: &mut Game<P>) {
+        if self.is_uploading() {
+            game.world.abort_upload();
+            self.upload = Upload::CrowdedOut;
         }
     }
 

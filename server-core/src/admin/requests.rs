@@ -3,7 +3,7 @@
 use tinore_schemas::admin::{BoardRequest, Command, Refusal, Reply, Request, WorldInfo};
 use tinore_schemas::{BlockPos, Dimension, Settings, WorldParts};
 
-use super::{Admin, Aftermath, Context, Progress, commands, history, reading};
+use super::{Admin, Aftermath, Context, Progress, Upload, commands, history, reading};
 use crate::Platform;
 use crate::game::Game;
 use crate::terrain::Generator;
@@ -12,7 +12,7 @@ impl Admin {
     /// False while the store must first make room; the request then waits in the inbox.
     pub(super) fn can_take<P: Platform>(&self, request: &Request<'_>, game: &mut Game<P>) -> bool {
         match request {
-            Request::Stage(parts) if self.is_uploading => game.world.can_stage(parts.0.len()),
+            Request::Stage(parts) if self.is_uploading() => game.world.can_stage(parts.0.len()),
             _ => true,
         }
     }
@@ -76,17 +76,20 @@ impl Admin {
             Request::Begin(kind) => {
                 self.abandon_upload(game);
                 game.world.begin_upload(kind)?;
-                self.is_uploading = true;
+                self.upload = Upload::Open;
                 Ok(Progress::Ready(Ok(None)))
             }
-            Request::Stage(parts) if self.is_uploading => {
+            Request::Stage(parts) if self.is_uploading() => {
                 stage(game, parts).inspect_err(|_| self.abandon_upload(game))?;
                 Ok(Progress::Ready(Ok(None)))
             }
-            Request::Apply if self.is_uploading => {
+            Request::Apply if self.is_uploading() => {
                 game.world.apply_upload(time).inspect_err(|_| self.abandon_upload(game))?;
-                self.is_uploading = false;
+                self.upload = Upload::None;
                 Ok(Progress::Running)
+            }
+            Request::Stage(_) | Request::Apply if self.upload == Upload::CrowdedOut => {
+                Err(Refusal::Full)
             }
             Request::Configure { from, to } => {
                 let settings = game.state.settings.clone().with_changes(from, to);

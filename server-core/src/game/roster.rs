@@ -5,7 +5,7 @@ use tinore_schemas::{BlockPos, Dimension, EntityPos, MAX_Y, PlayerName, PlayerRe
 
 use super::{Entity, Game, Happening, Player, PlayerId};
 use crate::Platform;
-use crate::data::{Block, blocks};
+use crate::data::{Block, Kind, State};
 use crate::store::StoreError;
 
 impl<P: Platform> Game<P> {
@@ -99,8 +99,7 @@ impl<P: Platform> Game<P> {
     }
 
     pub(super) fn is_bed(&mut self, pos: BlockPos) -> bool {
-        let block = Block::of(self.world.block_at(Dimension::Overworld, pos));
-        (Block::of(blocks::WHITE_BED)..=Block::of(blocks::BLACK_BED)).contains(&block)
+        self.world.block_at(Dimension::Overworld, pos).kind() == Kind::Bed
     }
 
     /// The first place in the overworld, from `feet` up, where a player fits.

@@ -45,6 +45,10 @@ impl<P: Platform> Server<P> {
     }
 
     fn tick(&mut self) {
+        if self.game.world.is_upload_in_the_way() {
+            self.admins.iter_mut().flatten().for_each(|it| it.give_way_to_play(&mut self.game));
+            self.wake_admins();
+        }
         self.game.tick();
         (self.is_job_waiting, self.job_steps) = (false, 0);
         for id in self.game.player_ids() {

@@ -55,6 +55,8 @@ pub(super) struct Log<F, S> {
     /// Whether the transaction changes the world, and so must be committed with its players.
     pub has_play: bool,
     pub has_written: bool,
+    /// The turn of the latest write of data that was not compaction's.
+    pub last_news: u32,
     pub committed: Checkpoint,
     pub syncing: Option<Checkpoint>,
     pub durable: Checkpoint,
@@ -112,6 +114,9 @@ impl<F: NorFlash, S: DerefMut<Target = [Extent]>> Log<F, S> {
         if header.kind != Kind::Seal {
             self.digest = digest(self.digest, checksum);
             (self.dirty, self.has_written) = (true, true);
+        }
+        if !matches!(header.kind, Kind::Commit | Kind::Seal) {
+            self.last_news = end.turn;
         }
         self.has_play |= matches!(header.kind, Kind::Value | Kind::Removal | Kind::Apply);
         Ok(at)

@@ -64,6 +64,7 @@ impl<F: NorFlash, S: DerefMut<Target = [Extent]>> Log<F, S> {
             tail_sequence: committed.tail_sequence,
             head_is_open: true,
             erased: ring.head,
+            last_news: ring.head,
             ring,
             digest: committed.end.seed(),
             dirty: false,

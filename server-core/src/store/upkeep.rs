@@ -84,6 +84,17 @@ impl<M: Memory, F: NorFlash> Store<M, F> {
         job.is_some_and(|job| job.link.is_some() || self.log.ring.tail >= job.start.turn)
     }
 
+    /// Whether compaction can gain nothing more: it is pinned, or all that is left is its own copies.
+    fn is_spent(&self) -> bool {
+        self.is_pinned() || self.log.ring.tail > self.log.last_news
+    }
+
+    /// Whether play will soon be refused, and only the end of the job would bring room.
+    pub(crate) fn is_starved_by_job(&self) -> bool {
+        let is_short = self.room() + self.retired() <= Writer::Edit as u32 + 1;
+        is_short && self.is_pinned() && !self.can_grow()
+    }
+
     /// Recovery starts from the last durable commit, so that must stay on flash.
     fn has_reached_durable(&self) -> bool {
         self.log.ring.tail >= self.log.durable.head
@@ -95,7 +106,7 @@ impl<M: Memory, F: NorFlash> Store<M, F> {
     }
 
     fn is_compacting(&self) -> bool {
-        let is_blocked = self.is_pinned() || self.has_reached_durable() || self.yields_to_play();
+        let is_blocked = self.is_spent() || self.has_reached_durable() || self.yields_to_play();
         self.wants_compaction() && !is_blocked && self.log.ring.free() > Writer::Compaction as u32
     }
 
@@ -107,7 +118,7 @@ impl<M: Memory, F: NorFlash> Store<M, F> {
 
     /// Whether a job can write what it has demanded now, or will get no more room by waiting.
     pub(super) fn is_ready_for_job(&self) -> bool {
-        let is_exhausted = self.is_pinned() && self.retired() == 0 && !self.can_grow();
+        let is_exhausted = self.is_spent() && self.retired() == 0 && !self.can_grow();
         // Jobs that follow each other closely would otherwise grow a file without end.
         let is_behind = self.wants_erase() || self.can_grow() && self.is_compacting();
         (!self.is_short_of_room() || is_exhausted) && !is_behind || self.has_failed()
@@ -158,7 +169,8 @@ impl<M: Memory, F: NorFlash> Store<M, F> {
     }
 
     fn compact_tail(&mut self) -> Result<(), StoreError> {
-        let (mut scan, has_play) = (Scan::of_sector(self.log.ring.tail), self.log.has_play);
+        let mut scan = Scan::of_sector(self.log.ring.tail);
+        let before = (self.log.has_play, self.log.last_news);
         while let Some(found) = self.scan(&mut scan)? {
             // A value's first piece is its oldest, unless damage has taken it.
             let may_be_oldest = found.header.depth == 0 || self.damage.count > 0;
@@ -170,7 +182,7 @@ impl<M: Memory, F: NorFlash> Store<M, F> {
                 self.damage.note(at);
             }
         }
-        self.log.has_play = has_play;
+        (self.log.has_play, self.log.last_news) = before;
         self.log.retire_tail()
     }
 

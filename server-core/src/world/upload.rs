@@ -96,6 +96,11 @@ impl<M: Memory, F: NorFlash, G: Generator> World<M, F, G> {
         staged.inspect_err(|_| self.end_job())
     }
 
+    /// Whether an open upload holds room that play is about to need for its saves.
+    pub fn is_upload_in_the_way(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| !job.is_running()) && self.store.is_starved_by_job()
+    }
+
     /// Does nothing to an upload that has been applied, or to a fill.
     pub fn abort_upload(&mut self) {
         if self.job.as_ref().is_some_and(|job| !job.is_running()) {

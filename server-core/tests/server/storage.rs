@@ -1,7 +1,7 @@
 //! The server over a store that is nearly full, slow or damaged.
 
 use tinore_core::data::{blocks, items};
-use tinore_schemas::admin::{BulkKind, Request};
+use tinore_schemas::admin::{BulkKind, Refusal, Request};
 use tinore_schemas::*;
 
 use crate::sim::*;
@@ -76,6 +76,33 @@ fn loads_that_wait_for_a_commit_get_it_with_nobody_online() {
         waits += u32::from(world.wants_commit() && !world.needs_maintenance());
     });
     assert!(waits > 0);
+}
+
+#[test]
+fn an_open_upload_gives_way_before_a_leaving_player_loses_anything() {
+    let mut sim = Sim::new();
+    sim.fill(CORNER, CORNER.offset(63, 47, 63), blocks::GLASS);
+    let alex = sim.join("Alex");
+    sim.ask(Request::Begin(BulkKind::Load), |_| ()).unwrap();
+    // The saves of many minutes of play, until the store has lapped its flash or refuses them.
+    for x in 0..40_000 {
+        let pos = EntityPos::standing_in(BlockPos::new(x, 70, 0));
+        let record = PlayerRecord::newcomer(PlayerName::new("Sam").unwrap(), pos);
+        let world = sim.server.world_mut();
+        assert_eq!(world.save_player(&record).and_then(|()| world.commit()).map(drop), Ok(()));
+        if x % 20 == 0 {
+            sim.run(TICK);
+            sim.status();
+        }
+    }
+    assert_eq!(sim.ask(Request::Apply, |_| ()), Err(Refusal::Full));
+    sim[alex].go([3.5, 90.0, 0.0]);
+    sim.run(TICK);
+    sim.hang_up(alex);
+    sim.run(TICK);
+    let mut sim = sim.after_power_cut();
+    let alex = sim.join("Alex");
+    assert_eq!(sim[alex].pos[0], 3.5);
 }
 
 /// Joins, and leaves with a block of dirt.

@@ -1,6 +1,7 @@
 //! Compaction beside jobs and play.
 
 use tinore_core::data::blocks;
+use tinore_core::world::Author;
 use tinore_schemas::admin::BulkKind;
 use tinore_schemas::*;
 
@@ -74,4 +75,27 @@ fn a_store_whose_room_was_used_up_beside_an_upload_recovers_without_a_save() {
         rig.sync();
     }
     assert_eq!(rig.set(BlockPos::new(0, 70, 0), blocks::DIRT), Ok(blocks::AIR));
+}
+
+#[test]
+fn a_full_file_that_cannot_grow_is_not_compacted_without_end() {
+    let (mut rig, random) = (Rig::new(Profile::Desktop), &mut seeded(4));
+    rig.can_grow = false;
+    let settles = |rig: &mut Rig| {
+        (0..10_000).any(|_| {
+            rig.grow();
+            rig.world.maintain().unwrap();
+            rig.world.commit_upkeep();
+            rig.save();
+            !rig.world.needs_maintenance()
+        })
+    };
+    let mut players = 0;
+    while rig.world.save_player(&laden_player(players, random)).is_ok() {
+        players += 1;
+        assert!(settles(&mut rig), "with {players} players");
+    }
+    let pos = BlockPos::new(0, 70, 0);
+    assert!(rig.world.set_block(OVERWORLD, pos, blocks::DIRT, Author::Admin, 0).is_err());
+    assert_eq!(rig.copy().world.usage().players, players);
 }
