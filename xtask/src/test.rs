@@ -57,7 +57,8 @@ fn lint() -> Result<()> {
 
 fn javascript_tests() -> Result<()> {
     let mut node = shell::command("node");
-    node.arg("--test").env("TINORE_BIN", tested_binary()?);
+    // The clients play in real time, so most of a test is waiting, however few the cores.
+    node.args(["--test", "--test-concurrency=4"]).env("TINORE_BIN", tested_binary()?);
     node.env("TINORE_XTASK", std::env::current_exe()?);
     node.env("TINORE_QEMU_IMAGE", firmware::QEMU.image());
     // Node 20 expands no patterns, and later versions pass when one matches nothing.
