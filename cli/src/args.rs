@@ -1,15 +1,13 @@
 //! Arguments that several commands share: seeds, generators and coordinates.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tinore_core::terrain::Builtin;
-use tinore_link::names::{NameError, parse_block, parse_block_name};
+pub use tinore_link::typed::{parse_box, parse_numbers, parse_states};
 use tinore_schemas::{
-    BlockBox, BlockPos, BlockState, Dimension, GeneratorOptions, MAX_Y, MIN_Y, Profile,
-    WORLD_BORDER, WorldSpec,
+    BlockBox, BlockPos, Dimension, GeneratorOptions, MAX_Y, MIN_Y, Profile, WORLD_BORDER, WorldSpec,
 };
 
 use crate::output::usage_error;
@@ -112,21 +110,6 @@ fn parse_option(text: &str) -> Result<String, &'static str> {
     }
 }
 
-/// Parses `N` whole numbers with commas between. Its argument needs `allow_hyphen_values`.
-pub fn parse_numbers<const N: usize>(text: &str) -> Result<[i32; N], String> {
-    let parse = |part: &str| {
-        part.trim().parse().map_err(|_| format!("{part:?} is not a whole number of blocks"))
-    };
-    let numbers = text.split(',').map(parse).collect::<Result<Vec<i32>, _>>()?;
-    numbers.try_into().map_err(|_| format!("give {N} numbers with commas between"))
-}
-
-/// `X1,Y1,Z1,X2,Y2,Z2`, with the corners in either order.
-pub fn parse_box(text: &str) -> Result<BlockBox, String> {
-    let [x1, y1, z1, x2, y2, z2] = parse_numbers(text)?;
-    Ok(BlockBox::between(BlockPos::new(x1, y1, z1), BlockPos::new(x2, y2, z2)))
-}
-
 /// An x or a z within the world.
 pub fn horizontal() -> impl TypedValueParser<Value = i32> {
     clap::value_parser!(i32).range(i64::from(-WORLD_BORDER)..=i64::from(WORLD_BORDER - 1))
@@ -152,11 +135,6 @@ pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.map(name))
         .try_map(move |text| all.into_iter().find(|&one| name(one) == text).ok_or("no such name"))
-}
-
-/// A block in any state, or with properties in exactly that one.
-pub fn parse_states(text: &str) -> Result<RangeInclusive<BlockState>, NameError> {
-    if text.contains('[') { parse_block(text).map(|it| it..=it) } else { parse_block_name(text) }
 }
 
 /// A part of the world to keep to.

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use indicatif::HumanCount;
 use serde::Serialize;
 pub use tinore_link::rotation::file_time;
+pub use tinore_link::words::{count, printable};
 use tinore_schemas::{Dimension, EntityPos};
 
 use crate::global::Global;
@@ -55,18 +55,6 @@ pub fn usage_error(message: impl Display) -> anyhow::Error {
 /// Prints a command's result: `value` with `--json`, else `words`.
 pub fn report(global: &Global, value: &impl Serialize, words: impl Display) -> anyhow::Result<()> {
     if global.json { print_json(value) } else { print(words) }
-}
-
-/// Text from outside, with the characters that could steer a terminal written as escapes.
-pub fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(escape).collect()
-}
-
-/// `1 block`, `1,200 blocks`.
-pub fn count(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
 }
 
 /// The headings above [`place_columns`].

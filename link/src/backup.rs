@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
-use tinore_desktop::files::{Existing, write_whole};
+use tinore_desktop::Folder;
+use tinore_desktop::files::{Existing, parent, write_whole};
 use tinore_schemas::{BlockPos, ChunkKey, Dimension, LocalPos, PlayerName, WorldPart};
 
 use crate::Snapshot;
@@ -60,6 +61,20 @@ pub enum Fault {
     Damaged,
     #[error("a backup may hold at most {limit} {of}, and this is more")]
     TooLarge { limit: u64, of: &'static str },
+}
+
+/// Says why `file` is no place for a backup or an export.
+pub fn check_destination(file: &Path) -> Result<(), String> {
+    let (name, folder) = (file.display(), parent(file));
+    if file.metadata().is_ok_and(|found| !found.is_file()) {
+        Err(format!("{name} is not a file; give a name such as world.tinore"))
+    } else if !folder.is_dir() {
+        Err(format!("there is no folder {}; create it first", folder.display()))
+    } else if Folder::owns(file) {
+        Err(format!("{name} is part of a world; choose another name"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Writes a file that appears only when it is complete, and returns its length.

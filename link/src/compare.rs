@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tinore_schemas::{BlockPos, BlockState, Dimension};
+use serde_json::{Value, json};
+use tinore_schemas::{BlockPos, BlockState, Dimension, Settings};
 
 use crate::Changes;
+use crate::words::printable;
 
 /// A place where two lists of changes disagree. `None` is generated terrain.
 pub type BlockDifference = (Dimension, BlockPos, Option<BlockState>, Option<BlockState>);
@@ -50,4 +52,13 @@ pub fn differing<'a, K: Ord, V: PartialEq>(
 ) -> Vec<(&'a K, Option<&'a V>, Option<&'a V>)> {
     let keys: BTreeSet<&K> = a.keys().chain(b.keys()).collect();
     keys.into_iter().map(|key| (key, a.get(key), b.get(key))).filter(|(_, a, b)| a != b).collect()
+}
+
+/// Each setting that differs, as its name in `tinore config` and its two values.
+pub fn differing_settings(a: &Settings, b: &Settings) -> Vec<(String, String, String)> {
+    let (a, b) = (json!(a), json!(b));
+    let name = |field: &str| field.replace("game_mode", "gamemode").replace('_', "-");
+    let show = |value: &Value| value.as_str().map_or_else(|| value.to_string(), printable);
+    let differing = a.as_object().into_iter().flatten().filter(|&(field, a)| *a != b[field]);
+    differing.map(|(field, a)| (name(field), show(a), show(&b[field]))).collect()
 }

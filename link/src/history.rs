@@ -6,7 +6,13 @@ use std::time::{Duration, UNIX_EPOCH};
 use tinore_schemas::admin::{Anchors, Deed, HistoryEntry, Reply, Request, Stream};
 use tinore_schemas::{BlockBox, Dimension, PlayerName};
 
+use crate::names::block_name;
+use crate::words::count;
 use crate::{Client, LinkError, Phase};
+
+/// Goes with any list that has an approximate date.
+pub const APPROXIMATE_NOTE: &str =
+    "A time with ~ is the latest possible: the server did not know the date then.";
 
 /// The last second that has a four-digit year.
 const LAST_DATE: u64 = 253_402_300_799;
@@ -21,6 +27,13 @@ pub struct History {
     pub first: u64,
     /// The number that the next entry will get.
     pub end: u64,
+}
+
+/// The result of a search.
+pub struct Found {
+    /// Oldest first.
+    pub rows: Vec<(Date, Stream, Deed)>,
+    pub shortfalls: Vec<Shortfall>,
 }
 
 impl Client {
@@ -38,6 +51,38 @@ impl Client {
 
     /// Adds what has happened since `history` was read.
     pub fn catch_up(&mut self, history: &mut History) -> Result<(), LinkError> {
+        self.catch_up_where(history, |_| true)
+    }
+
+    /// The entries that `filter` matches. Only those are held in memory.
+    pub fn search_history(&mut self, filter: &Filter, nature: bool) -> Result<Found, LinkError> {
+        let calendar = self.calendar()?;
+        let matches = |entry: &HistoryEntry| filter.matches(entry, &calendar);
+        let mut histories =
+            Stream::ALL.map(|stream| History { stream, entries: Vec::new(), first: 0, end: 0 });
+        let read = 2 + usize::from(nature);
+        for history in &mut histories[..read] {
+            self.catch_up_where(history, matches)?;
+        }
+        let (mut entries, mut shortfalls) = (Vec::new(), Vec::new());
+        for history in &histories[..if filter.players.is_empty() { read } else { 1 }] {
+            let matching = history.entries.iter().filter(|entry| matches(entry));
+            entries.extend(matching.map(|entry| (history.stream, entry)));
+            shortfalls.extend(calendar.shortfall(history, &histories[1], filter));
+        }
+        entries.sort_by_key(|(_, entry)| entry.time);
+        shortfalls.dedup();
+        let rows =
+            entries.into_iter().map(|(by, it)| (calendar.date(it.time), by, it.deed.clone()));
+        Ok(Found { rows: rows.collect(), shortfalls })
+    }
+
+    /// The oldest entry is always kept, as it says how far back the history goes.
+    fn catch_up_where(
+        &mut self,
+        history: &mut History,
+        keep: impl Fn(&HistoryEntry) -> bool,
+    ) -> Result<(), LinkError> {
         let (stream, mut from) = (history.stream, history.end);
         loop {
             let (first, end, bytes) =
@@ -53,7 +98,9 @@ impl Client {
                     return Err(LinkError::Garbled);
                 }
                 from = entry.number + 1;
-                history.entries.push(entry);
+                if history.entries.is_empty() || keep(&entry) {
+                    history.entries.push(entry);
+                }
             }
             if bytes.is_empty() || from == end {
                 (history.first, history.end) = (first, end);
@@ -68,6 +115,41 @@ impl Client {
             Reply::Anchors(packed) => postcard::from_bytes(packed.0).ok().map(Calendar),
             _ => None,
         })
+    }
+}
+
+pub fn describe(deed: &Deed) -> String {
+    match *deed {
+        Deed::Edit { dimension, pos, from, to, .. } => {
+            format!("{} {pos}: {} -> {}", dimension.name(), block_name(from), block_name(to))
+        }
+        Deed::Fill { dimension, area, state, changed } => format!(
+            "{} {} to {}: filled with {}, {} changed",
+            dimension.name(),
+            area.min,
+            area.max,
+            block_name(state),
+            count(changed, "block"),
+        ),
+        Deed::Load { changed } => format!("a bulk edit of {}", count(changed, "block")),
+        Deed::Restore { changed } => format!("a restore, to {}", count(changed, "change")),
+    }
+}
+
+/// The kind of author whose deeds a stream holds.
+pub fn author(stream: Stream) -> &'static str {
+    match stream {
+        Stream::Players => "player",
+        Stream::Admins => "admin",
+        Stream::Nature => "nature",
+    }
+}
+
+/// A player's name, or else the kind of author in brackets.
+pub fn who(stream: Stream, deed: &Deed) -> String {
+    match deed {
+        Deed::Edit { player: Some(name), .. } => name.to_string(),
+        _ => format!("({})", author(stream)),
     }
 }
 
@@ -156,6 +238,11 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// Whether it narrows enough for a rollback, which is never of everything.
+    pub fn is_specific(&self) -> bool {
+        !self.players.is_empty() || self.since.is_some() || self.area.is_some()
+    }
+
     /// A load or a restore has no place in the history, and so may have been anywhere.
     pub fn matches(&self, entry: &HistoryEntry, calendar: &Calendar) -> bool {
         let (player, place) = match entry.deed {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use tinore_core::world::LEAF_CHANGES;
 use tinore_schemas::{
-    AccessRecord, BlockPos, BlockState, ChangePacker, ChunkKey, ContainerRecord, Dimension,
-    GroundPage, LocalChange, MalformedChanges, PackedChanges, PlayerName, PlayerRecord, WorldPart,
-    WorldSpec, WorldState,
+    AccessRecord, BlockBox, BlockPos, BlockState, ChangePacker, ChunkKey, ContainerRecord,
+    Dimension, GroundPage, LocalChange, MalformedChanges, PackedChanges, PlayerName, PlayerRecord,
+    WorldPart, WorldSpec, WorldState,
 };
 
 pub type Containers = BTreeMap<(Dimension, BlockPos), ContainerRecord>;
@@ -78,6 +78,24 @@ impl Changes {
         if changes.is_empty() {
             self.chunks.remove(&chunk);
         }
+    }
+
+    /// Drops the changes that `keep` refuses, of those in a box or else of all.
+    pub(crate) fn retain_within(
+        &mut self,
+        region: Option<(Dimension, BlockBox)>,
+        mut keep: impl FnMut(Dimension, BlockPos, BlockState) -> bool,
+    ) {
+        self.chunks.retain(|chunk, changes| {
+            if region.is_none_or(|(of, area)| of == chunk.dimension && area.touches(chunk.pos)) {
+                changes.retain(|change| {
+                    let pos = chunk.pos.block(change.at());
+                    region.is_some_and(|(_, area)| !area.contains(pos))
+                        || keep(chunk.dimension, pos, change.state())
+                });
+            }
+            !changes.is_empty()
+        });
     }
 
     pub(crate) fn add_packed(

@@ -175,7 +175,7 @@ impl Client {
         }
     }
 
-    fn page(
+    pub(crate) fn page(
         &mut self,
         scope: ReadScope,
         cursor: Option<ReadCursor>,

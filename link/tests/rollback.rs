@@ -7,7 +7,7 @@ use tinore_core::world::Author;
 use tinore_desktop::Folder;
 use tinore_link::editing::{Patch, Rollback, Undo, UndoError, UndoLog};
 use tinore_link::history::Filter;
-use tinore_link::{Client, LinkError, Target, create_world};
+use tinore_link::{Client, LinkError, Mirror, Target, create_world};
 use tinore_schemas::*;
 
 const OVERWORLD: Dimension = Dimension::Overworld;
@@ -137,4 +137,48 @@ fn history_that_has_been_pushed_out_is_reported_and_stops_an_undo() {
     let shortfall = scene.preview("Sam").shortfall.unwrap().to_string();
     assert!(shortfall.starts_with("History reaches back only to ~2"), "{shortfall}");
     assert!(matches!(Undo::preview(&mut scene.client(), &scene.log()), Err(UndoError::TooOld(_))));
+}
+
+#[test]
+fn a_mirror_follows_every_kind_of_edit_and_reads_the_whole_world_only_when_it_must() {
+    let (scene, mut mirror, mut told) = (Scene::new(), Mirror::default(), Patch::default().changes);
+    // Returns whether it read the whole world.
+    let mut catch_up = |mirror: &mut Mirror| {
+        let (mut client, mut differences) = (scene.client(), vec![(OVERWORLD, at(0), None, None)]);
+        // A full list ends each step after one page.
+        differences.resize(10_000, differences[0]);
+        mirror.step(&mut client, &mut differences).unwrap();
+        let is_whole = mirror.progress().is_some();
+        while mirror.is_behind() {
+            mirror.step(&mut client, &mut differences).unwrap();
+        }
+        for &(of, pos, old, new) in &differences[10_000..] {
+            assert_eq!(told.get(of, pos), old);
+            told.set(of, pos, new);
+        }
+        assert_eq!(told, client.changes(None, None).unwrap());
+        is_whole
+    };
+    let slab = BlockBox::between(BlockPos::new(0, 210, 0), BlockPos::new(99, 214, 99));
+    scene.client().fill(OVERWORLD, slab, STONE).unwrap();
+    let saved = scene.client().snapshot().unwrap();
+    assert!(catch_up(&mut mirror));
+    assert!(!catch_up(&mut mirror));
+
+    scene.play([("Alex", 0, DIRT), (NATURE, 0, WATER), ("Sam", 40, DIRT), (ADMIN, 41, GLASS)]);
+    assert!(!catch_up(&mut mirror));
+    scene.client().fill(OVERWORLD, BlockBox::between(at(0), at(40)), AIR).unwrap();
+    assert!(!catch_up(&mut mirror));
+
+    for (state, is_noted) in [(DIRT, true), (AIR, false)] {
+        let mut patch = Patch::default();
+        patch.changes.set(OVERWORLD, at(7), Some(state));
+        if is_noted {
+            mirror.note_edit(patch.bounds());
+        }
+        scene.client().apply(&scene.log(), patch).unwrap();
+        assert_eq!(catch_up(&mut mirror), !is_noted);
+    }
+    scene.client().restore(&saved).unwrap();
+    assert!(catch_up(&mut mirror));
 }

@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use anyhow::ensure;
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
-use tinore_desktop::Folder;
-use tinore_desktop::files::{Existing, parent};
+use tinore_desktop::files::Existing;
 use tinore_link::rotation::{Rotated, Rotation};
+use tinore_link::words::describe_world;
 use tinore_link::{Client, LinkError, Snapshot, Target, backup};
 
 use super::status::warn_of_damage;
 use crate::confirm::Plan;
 use crate::global::Global;
-use crate::output::{count, note, printable, report, usage_error};
+use crate::output::{note, printable, report, usage_error};
 use crate::progress;
 
 /// How soon a backup of a series is tried again, if its interval is longer.
@@ -49,7 +49,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     check_destination(&file)?;
     let (target, name) = (global.target_to_read()?, file.display());
     let world = read_world(&target)?;
-    let (contents, mut facts) = (describe(&world), facts(&world));
+    let (contents, mut facts) = (describe_world(&world), facts(&world));
     facts["file"] = name.to_string().into();
 
     let existing = if file.symlink_metadata().is_ok() { Existing::Replace } else { Existing::Keep };
@@ -103,7 +103,7 @@ fn rotate(args: Args, global: &Global) -> anyhow::Result<()> {
 fn report_rotated(rotated: &Rotated, world: &Snapshot, global: &Global) -> anyhow::Result<()> {
     let (name, size, mut facts) = (rotated.file.display(), HumanBytes(rotated.bytes), facts(world));
     let deleted: Vec<_> = rotated.deleted.iter().map(|path| path.display().to_string()).collect();
-    let mut words = format!("Wrote {name} ({size}): {}.", describe(world));
+    let mut words = format!("Wrote {name} ({size}): {}.", describe_world(world));
     words.extend(deleted.iter().map(|path| format!("\nDeleted {path}.")));
     (facts["file"], facts["bytes"]) = (name.to_string().into(), rotated.bytes.into());
     facts["deleted"] = deleted.into();
@@ -122,19 +122,7 @@ pub fn check_destination(file: &Path) -> anyhow::Result<()> {
     if file == Path::new("-") {
         return Err(usage_error("this is written to a file; give its name"));
     }
-    let (name, folder) = (file.display(), parent(file));
-    let is_file = file.metadata().ok().is_none_or(|found| found.is_file());
-    ensure!(is_file, "{name} is not a file; give a name such as world.tinore");
-    ensure!(folder.is_dir(), "there is no folder {}; create it first", folder.display());
-    ensure!(!Folder::owns(file), "{name} is part of a world; choose another name");
-    Ok(())
-}
-
-/// What a world holds, in words.
-pub fn describe(world: &Snapshot) -> String {
-    let changes = count(world.changes.count(), "change");
-    let containers = count(world.containers.len() as u64, "container");
-    format!("{changes}, {containers}, {}", count(world.players.len() as u64, "player"))
+    backup::check_destination(file).map_err(anyhow::Error::msg)
 }
 
 /// What a world holds, for scripts.

@@ -114,12 +114,6 @@ pub fn parse_max_players(text: &str) -> Result<u16, String> {
     players.ok_or_else(|| format!("give a number from 1 to {}", u16::MAX))
 }
 
-/// Each setting that differs, as its name and its two values.
-pub fn differences(old: &Settings, new: &Settings) -> Vec<(String, String, String)> {
-    let differing = Key::value_variants().iter().filter(|key| key.get(old) != key.get(new));
-    differing.map(|key| (key.name(), key.show(old), key.show(new))).collect()
-}
-
 pub fn run(command: Command, global: &Global) -> anyhow::Result<()> {
     match command {
         Command::Get { key: None } => get(None, global),

@@ -11,7 +11,6 @@ use tinore_link::{Snapshot, Target, backup};
 use tinore_schemas::{AccessRecord, BlockPos, BlockState, ContainerRecord, PlayerRecord};
 
 use super::backup::read_world;
-use super::config;
 use super::status::describe_spec;
 use crate::global::Global;
 use crate::output::{Reported, count, is_closed_pipe, report};
@@ -144,7 +143,8 @@ impl Findings {
     }
 
     fn rest(&mut self, a: &Snapshot, b: &Snapshot) {
-        let mut all = config::differences(&a.state.settings, &b.state.settings);
+        let mut all =
+            tinore_link::compare::differing_settings(&a.state.settings, &b.state.settings);
         if a.spec != b.spec {
             all.insert(0, ("terrain".into(), describe_spec(&a.spec), describe_spec(&b.spec)));
         }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use tinore_core::wire::Version;
 use tinore_link::Client;
 use tinore_link::names::item_name;
+use tinore_link::typed::parse_name;
 use tinore_schemas::admin::PlayerInfo;
 use tinore_schemas::{Dimension, EntityPos, ItemStack, PlayerName, PlayerRecord};
 
@@ -48,10 +49,6 @@ const PARTS: [(&str, usize); 10] = [
     ("cursor", 46),
     ("crafting", 55),
 ];
-
-pub fn parse_name(text: &str) -> Result<PlayerName, &'static str> {
-    PlayerName::new(text.trim()).ok_or("a name is 1 to 16 letters, digits and underscores")
-}
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let writes = matches!(args.command, Some(Command::Forget { .. }));

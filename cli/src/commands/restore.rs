@@ -3,24 +3,24 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde_json::{Value, json};
 use tinore_core::terrain::Builtin;
-use tinore_desktop::files::{Existing, parent, write_whole};
+use tinore_desktop::files::{Existing, write_whole};
 use tinore_desktop::{Draft, Folder, storage};
-use tinore_link::compare::{Tally, differing};
+use tinore_link::compare::Tally;
 use tinore_link::editing::UndoLog;
+use tinore_link::restoring::{Replacement, keep, keeping, keeping_place};
+use tinore_link::words::describe_world;
 use tinore_link::{Client, LinkError, Snapshot, Target, backup, create_world, overwrite_world};
-use tinore_schemas::admin::Refusal;
 use tinore_schemas::{BlockBox, Dimension, Profile};
 
-use super::backup::{describe, facts};
+use super::backup::facts;
 use super::changes::{describe_edit, plan_edit, warn_if_final};
-use super::config;
 use super::status::{describe_spec, warn_of_damage};
 use crate::confirm::Plan;
 use crate::global::Global;
-use crate::output::{count, file_time, note, report};
+use crate::output::{count, report};
 use crate::{args, progress};
 
 #[derive(clap::Args, Default)]
@@ -65,10 +65,7 @@ pub fn put(args: &Args, world: &Snapshot, target: &Target, global: &Global) -> a
 
 impl Args {
     fn keep_in(&self, target: &Target) -> PathBuf {
-        self.keep_in.clone().unwrap_or_else(|| match target {
-            Target::Folder(folder) => folder.backups_path(),
-            _ => parent(&self.file).to_owned(),
-        })
+        self.keep_in.clone().unwrap_or_else(|| keeping_place(target, &self.file))
     }
 
     fn with_findings(&self, mut facts: Value) -> Value {
@@ -80,7 +77,7 @@ impl Args {
 }
 
 fn create(args: &Args, world: &Snapshot, folder: &Folder, global: &Global) -> anyhow::Result<()> {
-    let (contents, facts) = (describe(world), args.with_findings(facts(world)));
+    let (contents, facts) = (describe_world(world), args.with_findings(facts(world)));
     if global.dry_run {
         Draft::check(folder)?;
         return Plan { words: format!("create {folder} with {contents}."), facts }.show(global);
@@ -98,7 +95,7 @@ fn rescue(args: &Args, new: &Snapshot, folder: &Folder, global: &Global) -> anyh
     let keep_in = args.keep_in.clone().unwrap_or_else(|| folder.backups_path());
     let words = format!(
         "replace {folder}, which is too damaged to open, with {}.\n  Its file goes into {}.",
-        describe(new),
+        describe_world(new),
         keep_in.display(),
     );
     let plan = Plan { words, facts: json!({ "damaged": true, "after": facts(new) }) };
@@ -109,7 +106,7 @@ fn rescue(args: &Args, new: &Snapshot, folder: &Folder, global: &Global) -> anyh
     let mut kept = PathBuf::new();
     overwrite_world(lock, &new.spec, profile, |client| {
         upload(client, new)?;
-        let copy = |path: &Path| Ok(write_whole(path, &std::fs::read(&store)?, Existing::Keep)?);
+        let copy = |path: &Path| write_whole(path, &std::fs::read(&store)?, Existing::Keep);
         kept = keep(&keep_in, "damaged", copy)?;
         anyhow::Ok(())
     })?;
@@ -117,7 +114,7 @@ fn rescue(args: &Args, new: &Snapshot, folder: &Folder, global: &Global) -> anyh
 }
 
 fn upload(client: &mut Client, world: &Snapshot) -> anyhow::Result<()> {
-    check_room(client, world)?;
+    client.check_room(world)?;
     progress::during(client, |client| client.restore(world))?;
     Ok(())
 }
@@ -131,7 +128,7 @@ fn replace(args: &Args, new: &Snapshot, target: &Target, global: &Global) -> any
     };
     client.check_writable()?;
     args::check_profile(args.profile, client.info()?.profile)?;
-    check_room(&mut client, new)?;
+    client.check_room(new)?;
     let keep_in = args.keep_in(target);
 
     let mut old = progress::during(&mut client, Client::snapshot)?;
@@ -144,7 +141,7 @@ fn replace(args: &Args, new: &Snapshot, target: &Target, global: &Global) -> any
         old = progress::during(&mut client, Client::snapshot)?;
     }
     let restore = || progress::during(&mut client, |client| client.restore(new));
-    let (_, kept) = keeping(&old, &keep_in, restore)?;
+    let (_, kept) = keeping(old, &keep_in, restore)?;
     report_restored(args, target, new, &kept, global)
 }
 
@@ -179,32 +176,10 @@ fn restore_box(
     }
     let (old, log) = (progress::during(&mut client, Client::snapshot)?, UndoLog::of(target));
     let apply = || progress::during(&mut client, |it| it.apply_planned(&log, patch, copy));
-    let (edited, kept) = keeping(&old, &keep_in, apply)?;
+    let (edited, kept) = keeping(old, &keep_in, apply)?;
     let ((mut facts, words), kept) = (describe_edit(edited), kept.display());
     facts["kept"] = kept.to_string().into();
     report(global, &facts, format_args!("{words}\nThe old world is in {kept}."))
-}
-
-/// Does `work` once `old` is safe in a file, and returns that file too.
-fn keeping<T>(
-    old: &Snapshot,
-    keep_in: &Path,
-    work: impl FnOnce() -> Result<T, LinkError>,
-) -> anyhow::Result<(T, PathBuf)> {
-    let back_up = |path: &Path| Ok(backup::write(path, old, Existing::Keep).map(drop)?);
-    let kept = keep(keep_in, backup::EXTENSION, back_up)?;
-    match work() {
-        Ok(done) => Ok((done, kept)),
-        Err(error @ LinkError::Refused(refusal)) if refusal != Refusal::Storage => {
-            // The world is as it was, so its copy is only clutter.
-            std::fs::remove_file(&kept).ok();
-            Err(error.into())
-        }
-        Err(error) => {
-            note!("The world is wholly old or wholly new. The old one is in {}.", kept.display());
-            Err(error.into())
-        }
-    }
 }
 
 fn report_restored(
@@ -217,92 +192,19 @@ fn report_restored(
     let (mut facts, kept) = (args.with_findings(facts(new)), kept.display());
     facts["kept"] = kept.to_string().into();
     let verb = if args.import.is_some() { "Imported into" } else { "Restored" };
-    let words = format!("{verb} {target}: {}.\nThe old world is in {kept}.", describe(new));
+    let words = format!("{verb} {target}: {}.\nThe old world is in {kept}.", describe_world(new));
     report(global, &facts, words)
 }
 
-/// The server has the last word; this spares a long upload that is sure to be refused.
-fn check_room(client: &mut Client, world: &Snapshot) -> anyhow::Result<()> {
-    let room = client.status()?.changes;
-    let needs = [
-        (world.changes.count(), room.capacity, "change"),
-        (world.changes.chunk_count() as u64, room.chunk_capacity, "changed chunk"),
-        (world.changes.leaf_count(), room.chunk_capacity, "chunk page"),
-        (world.players.len() as u64, room.player_capacity, "player"),
-        (world.access.len() as u64, room.name_capacity, "whitelisted or banned name"),
-        (world.containers.len() as u64, room.container_capacity, "container"),
-    ];
-    for (needed, capacity, noun) in needs {
-        ensure!(
-            needed <= capacity.into(),
-            "the backup has {}, and there is room for {}; restore it to a desktop world",
-            count(needed, noun),
-            count(capacity, noun),
-        );
-    }
-    Ok(())
-}
-
 fn plan(args: &Args, old: &Snapshot, new: &Snapshot, target: &Target, keep_in: &Path) -> Plan {
-    let Tally { added, altered, removed } = Tally::between(&old.changes, &new.changes);
-    let forgotten: Vec<_> =
-        old.players.keys().filter(|&it| !new.players.contains_key(it)).collect();
-    let containers = differing(&old.containers, &new.containers).len();
-    let players = differing(&old.players, &new.players);
-    let reverted = players.iter().filter(|(_, old, new)| old.is_some() && new.is_some()).count();
-
     let source = if args.import.is_some() { "the imported world" } else { "the backup" };
-    let mut lines = vec![
-        format!("replace {target} with {source}."),
-        format!("now:     {}", describe(old)),
-        format!("after:   {}", describe(new)),
-        format!("changes: {added} added, {altered} altered, {removed} removed"),
-    ];
-    if old.spec != new.spec {
-        let (old, new) = (describe_spec(&old.spec), describe_spec(&new.spec));
-        lines.push(format!("terrain: from {old} to {new}"));
-    }
-    if containers > 0 {
-        lines.push(format!("items:   other contents in {}", count(containers as u64, "container")));
-    }
-    if reverted > 0 {
-        lines.push(format!("players: {reverted} with another inventory, place or state"));
-    }
-    if !forgotten.is_empty() {
-        lines.push(format!("players: {} not in {source}, and will start afresh", forgotten.len()));
-    }
-    if old.access != new.access {
-        lines.push(format!("access:  from {} to {}", describe_access(old), describe_access(new)));
-    }
-    for (key, old, new) in config::differences(&old.state.settings, &new.state.settings) {
-        lines.push(format!("setting: {key} from {old} to {new}"));
-    }
-    lines.push(format!("A backup of the present world goes into {}.", keep_in.display()));
+    let it = Replacement::between(old, new);
+    let (lines, Tally { added, altered, removed }) =
+        (it.describe(target, source, keep_in), it.changes);
     let facts = json!({
-        "now": facts(old), "after": facts(new), "players_forgotten": forgotten,
+        "now": facts(old), "after": facts(new), "players_forgotten": it.players_forgotten,
         "added": added, "altered": altered, "removed": removed,
-        "containers_altered": containers, "players_altered": reverted,
+        "containers_altered": it.containers_altered, "players_altered": it.players_altered,
     });
     Plan { words: lines.join("\n  "), facts: args.with_findings(facts) }
-}
-
-fn describe_access(world: &Snapshot) -> String {
-    let whitelisted = world.access.values().filter(|record| record.whitelisted).count();
-    let banned = world.access.values().filter(|record| record.ban.is_some()).count();
-    format!("{whitelisted} whitelisted and {banned} banned")
-}
-
-/// Has the present world written under a name that tells the time, in UTC.
-fn keep(
-    folder: &Path,
-    extension: &str,
-    write: impl FnOnce(&Path) -> anyhow::Result<()>,
-) -> anyhow::Result<PathBuf> {
-    let time = file_time();
-    let path = folder.join(format!("before-restore-{time}.{extension}"));
-    let made = std::fs::create_dir_all(folder).with_context(|| folder.display().to_string());
-    made.and_then(|()| write(&path)).context(
-        "nothing was restored, as the present world could not be kept; choose a place with --keep-in",
-    )?;
-    Ok(path)
 }

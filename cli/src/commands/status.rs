@@ -6,7 +6,8 @@ use indicatif::{HumanBytes, HumanCount};
 use serde::Serialize;
 use tinore_link::Mode;
 use tinore_link::saved::format_mac;
-use tinore_schemas::WorldSpec;
+use tinore_link::words::damage_warning;
+pub use tinore_link::words::describe_spec;
 use tinore_schemas::admin::{BoardInfo, BoardStatus, Status, StoreUsage, TickStats, WorldInfo};
 
 use crate::global::Global;
@@ -87,9 +88,8 @@ fn health_rows(board: &BoardStatus, usage: &StoreUsage) -> Vec<Row> {
 
 /// For every command whose result would otherwise pass for the whole world.
 pub fn warn_of_damage(usage: &StoreUsage) {
-    if usage.damaged > 0 {
-        let records = count(usage.damaged, "damaged record");
-        note!("warning: left out {records} of this world; check it against an earlier backup");
+    if let Some(warning) = damage_warning(usage) {
+        note!("{warning}");
     }
 }
 
@@ -104,11 +104,6 @@ fn live_rows(status: &Status) -> [(&'static str, String); 4] {
         ("Ticks", describe_ticks(ticks)),
         ("Traffic", format!("{received} in, {sent} out, {chunks} sent")),
     ]
-}
-
-pub fn describe_spec(spec: &WorldSpec) -> String {
-    let options: String = spec.options.lines().map(|option| format!(", {option}")).collect();
-    printable(&format!("generator {}, seed {}{options}", spec.generator, spec.seed))
 }
 
 fn describe_usage(usage: &StoreUsage) -> String {

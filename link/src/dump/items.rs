@@ -34,7 +34,7 @@ pub struct Stack {
 }
 
 /// How many slots a block has.
-pub(super) fn slot_count(state: BlockState) -> usize {
+pub fn slot_count(state: BlockState) -> usize {
     match Block::of(state).behaviour().kind {
         Kind::Chest => CONTAINER_SLOTS,
         Kind::Furnace => FURNACE_SLOTS,

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use self::items::{Stack, describe_contents, stacks};
+pub use self::items::{Stack, describe_contents, slot_count, stacks};
 use self::row::Rows;
 pub use self::write::{Extras, Format, Writer};
 use crate::{Changes, Containers};

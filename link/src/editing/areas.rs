@@ -6,7 +6,7 @@ use tinore_core::world::Limits;
 use tinore_schemas::admin::Refusal;
 use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension};
 
-use super::patch::{Patch, Survey, replaces};
+use super::patch::{Patch, Place, Survey, replaces};
 use crate::{Client, LinkError, Phase, Snapshot};
 
 impl Client {
@@ -55,10 +55,20 @@ impl Client {
         area: BlockBox,
         only: Option<&RangeInclusive<BlockState>>,
     ) -> Result<Patch, LinkError> {
-        let (survey, mut patch) = (Survey::of(self, &[(dimension, area)])?, Patch::default());
+        let is_meant = |_, state| only.is_none_or(|only| only.contains(&state));
+        self.plan_removing_where(&[(dimension, area)], is_meant)
+    }
+
+    /// Turns the changes in the boxes, one for each dimension, that are meant back into terrain.
+    pub fn plan_removing_where(
+        &mut self,
+        boxes: &[(Dimension, BlockBox)],
+        is_meant: impl Fn(Place, BlockState) -> bool,
+    ) -> Result<Patch, LinkError> {
+        let (survey, mut patch) = (Survey::of(self, boxes)?, Patch::default());
         for (place, state) in survey.found.blocks() {
-            if only.is_none_or(|only| only.contains(&state)) {
-                patch.set(place, survey.terrain.at(self, dimension, place.1)?);
+            if is_meant(place, state) {
+                patch.set(place, survey.terrain.at(self, place.0, place.1)?);
             }
         }
         Ok(patch)

@@ -9,6 +9,7 @@ mod reversal;
 mod rollback;
 mod undo;
 mod undo_log;
+mod words;
 
 use std::io;
 
@@ -16,12 +17,13 @@ use tinore_schemas::admin::Refusal;
 use tinore_schemas::{BlockBox, BlockState, Dimension};
 
 use self::patch::Survey;
-pub use self::patch::{Losses, Patch, Place};
+pub use self::patch::{Losses, Patch, Place, bounds};
 pub use self::reversal::Reversal;
 pub use self::rollback::Rollback;
 pub use self::undo::{Undo, UndoError};
 use self::undo_log::Operation;
 pub use self::undo_log::{UNDO_LIMIT, UndoLog};
+pub use self::words::final_warning;
 use crate::{Client, Containers, LinkError, Terrain};
 
 /// How often an edit is worked out again because play has changed it, before it gives up.

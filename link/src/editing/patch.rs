@@ -33,7 +33,7 @@ pub(crate) fn replaces(old: BlockState, new: BlockState) -> bool {
 }
 
 /// For each dimension, the smallest box around the places.
-pub(crate) fn bounds(places: impl Iterator<Item = Place>) -> Vec<(Dimension, BlockBox)> {
+pub fn bounds(places: impl Iterator<Item = Place>) -> Vec<(Dimension, BlockBox)> {
     let mut boxes = BTreeMap::new();
     for (dimension, pos) in places {
         let area = boxes.entry(dimension).or_insert(BlockBox::between(pos, pos));

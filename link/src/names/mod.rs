@@ -103,6 +103,12 @@ pub fn full_block_name(state: BlockState) -> String {
     }
 }
 
+/// Every block's name, in the order of the alphabet, with its states.
+pub fn block_names() -> impl Iterator<Item = (&'static str, RangeInclusive<BlockState>)> {
+    let all = blocks::BY_NAME.iter().filter_map(|&index| Block::from_index(index.into()));
+    all.map(|block| (name(block), block.states()))
+}
+
 /// An item that does not exist is `air`.
 pub fn item_name(item: Item) -> &'static str {
     items::NAMES.get(usize::from(item.0)).unwrap_or(&items::NAMES[0])

@@ -1,22 +1,21 @@
 //! `tinore changes history`: who changed what, and when.
 
 use std::io::{self, BufWriter, Write};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::ensure;
 use serde_json::{Value, json};
+use tinore_link::Mode;
 use tinore_link::dump::Format;
-use tinore_link::history::{Date, Filter};
+use tinore_link::history::{APPROXIMATE_NOTE, Date, Filter, author, describe, who};
 use tinore_link::names::block_name;
-use tinore_link::{LinkError, Mode};
+use tinore_link::typed::{parse_name, parse_since};
 use tinore_schemas::admin::{Deed, Stream};
 use tinore_schemas::{BlockPos, PlayerName};
 
 use super::choose_format;
 use crate::args::{self, PlaceArgs};
-use crate::commands::players::parse_name;
 use crate::global::Global;
-use crate::output::{count, note};
+use crate::output::note;
 use crate::progress;
 
 const COLUMNS: [&str; 15] = [
@@ -71,46 +70,21 @@ impl FilterArgs {
     }
 }
 
-fn parse_since(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim();
-    let ago = humantime::parse_duration(text).ok();
-    let time = (ago.map(|ago| SystemTime::now().checked_sub(ago).unwrap_or(UNIX_EPOCH)))
-        .or_else(|| humantime::parse_rfc3339_weak(text).ok())
-        .or_else(|| humantime::parse_rfc3339_weak(&format!("{text} 00:00:00")).ok())
-        .ok_or("give a span such as 90m, 2h or 3d, or a time such as 2026-05-01T18:00:00Z")?;
-    Ok(time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs()))
-}
-
 pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let (format, filter) = (choose_format(args.format, global)?, args.filter.into_filter());
     let mut client = global.target_to_read()?.connect()?;
     ensure!(client.mode() != Mode::Backup, "a backup holds no history; ask the world itself");
-    let (calendar, histories) = progress::during(&mut client, |client| {
-        let mut read =
-            |stream, is_wanted: bool| client.history(stream, if is_wanted { 0 } else { u64::MAX });
-        let (players, admins) = (read(Stream::Players, true)?, read(Stream::Admins, true)?);
-        let nature = read(Stream::Nature, args.nature)?;
-        Ok::<_, LinkError>((client.calendar()?, [players, admins, nature]))
-    })?;
+    let found = progress::during(&mut client, |it| it.search_history(&filter, args.nature))?;
     drop(client);
 
-    let wanted = if filter.players.is_empty() { 2 + usize::from(args.nature) } else { 1 };
-    let (mut entries, mut shortfalls) = (Vec::new(), Vec::new());
-    for history in &histories[..wanted] {
-        let matching = history.entries.iter().filter(|entry| filter.matches(entry, &calendar));
-        entries.extend(matching.map(|entry| (history.stream, entry)));
-        shortfalls.extend(calendar.shortfall(history, &histories[1], &filter));
-    }
-    entries.sort_by_key(|(_, entry)| entry.time);
-    let newest = &entries[args.last.map_or(0, |last| entries.len().saturating_sub(last))..];
-    let rows = newest.iter().map(|&(by, entry)| (calendar.date(entry.time), by, &entry.deed));
+    let newest = &found.rows[args.last.map_or(0, |last| found.rows.len().saturating_sub(last))..];
+    let rows = newest.iter().map(|(date, by, deed)| (*date, *by, deed));
     write(format, rows.clone())?;
 
     if rows.into_iter().any(|(date, ..)| date.is_approximate) {
-        note!("A time with ~ is the latest possible: the server did not know the date then.");
+        note!("{APPROXIMATE_NOTE}");
     }
-    shortfalls.dedup();
-    shortfalls.iter().for_each(|shortfall| note!("{shortfall}"));
+    found.shortfalls.iter().for_each(|shortfall| note!("{shortfall}"));
     Ok(())
 }
 
@@ -125,23 +99,15 @@ fn write<'a>(
         Format::Json => write!(out, "["),
     }?;
     for (index, (date, stream, deed)) in rows.enumerate() {
-        match (format, deed) {
-            (Format::Table, Deed::Edit { player: Some(name), .. }) => {
-                writeln!(out, "{date:<21} {name:<16} {}", describe(deed))
+        match format {
+            Format::Table => {
+                writeln!(out, "{date:<21} {:<16} {}", who(stream, deed), describe(deed))
             }
-            (Format::Table, _) => {
-                writeln!(
-                    out,
-                    "{date:<21} {:<16} {}",
-                    format!("({})", author(stream)),
-                    describe(deed)
-                )
-            }
-            (Format::Csv, _) => {
+            Format::Csv => {
                 let row = to_json(date, stream, deed);
                 writeln!(out, "{}", COLUMNS.map(|column| cell(column, &row[column])).join(","))
             }
-            (Format::Json, _) => {
+            Format::Json => {
                 write!(out, "{}\n{}", if index > 0 { "," } else { "" }, to_json(date, stream, deed))
             }
         }?;
@@ -150,14 +116,6 @@ fn write<'a>(
         writeln!(out, "\n]")?;
     }
     out.flush()
-}
-
-fn author(stream: Stream) -> &'static str {
-    match stream {
-        Stream::Players => "player",
-        Stream::Admins => "admin",
-        Stream::Nature => "nature",
-    }
 }
 
 /// No name can start a formula, but a spreadsheet would make a value of `007`, `Mar1` or `TRUE`.
@@ -175,24 +133,6 @@ fn cell(column: &str, value: &Value) -> String {
         Value::String(text) if text.contains(',') => format!("\"{text}\""),
         Value::String(text) => text.clone(),
         other => other.to_string(),
-    }
-}
-
-pub fn describe(deed: &Deed) -> String {
-    match *deed {
-        Deed::Edit { dimension, pos, from, to, .. } => {
-            format!("{} {pos}: {} -> {}", dimension.name(), block_name(from), block_name(to))
-        }
-        Deed::Fill { dimension, area, state, changed } => format!(
-            "{} {} to {}: filled with {}, {} changed",
-            dimension.name(),
-            area.min,
-            area.max,
-            block_name(state),
-            count(changed, "block"),
-        ),
-        Deed::Load { changed } => format!("a bulk edit of {}", count(changed, "block")),
-        Deed::Restore { changed } => format!("a restore, to {}", count(changed, "change")),
     }
 }
 

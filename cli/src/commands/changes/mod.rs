@@ -9,11 +9,11 @@ mod stats;
 
 use serde_json::{Value, json};
 use tinore_link::dump::Format;
-use tinore_link::editing::{Edited, Losses, UNDO_LIMIT};
+use tinore_link::editing::{Edited, Losses, UNDO_LIMIT, final_warning};
 
 use crate::confirm::Plan;
 use crate::global::Global;
-use crate::output::{count, note, report, usage_error};
+use crate::output::{note, report, usage_error};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -61,41 +61,27 @@ fn choose_format(format: Option<Format>, global: &Global) -> anyhow::Result<Form
 
 /// Comes before the question, and with `--yes` too.
 pub(super) fn warn_if_final(blocks: u64) {
-    if blocks > UNDO_LIMIT {
-        let limit = count(UNDO_LIMIT, "block");
-        note!(
-            "warning: this is too large to undo, at more than {limit}; only a backup could bring it back."
-        );
+    if let Some(warning) = final_warning(blocks) {
+        note!("{warning}");
     }
 }
 
 /// The plan of an edit that does `what` to that many blocks.
-pub(super) fn plan_edit(
-    what: String,
-    blocks: u64,
-    Losses { overwritten, emptied }: Losses,
-) -> Plan {
-    let mut words = format!("{what}, overwriting {}", count(overwritten, "earlier change"));
-    if emptied > 0 {
-        words += &format!(" and the contents of {}", count(emptied, "container"));
-    }
+pub(super) fn plan_edit(what: String, blocks: u64, losses: Losses) -> Plan {
+    let Losses { overwritten, emptied } = losses;
     let facts = json!({
         "blocks": blocks, "overwritten": overwritten, "emptied": emptied,
         "undoable": blocks <= UNDO_LIMIT,
     });
-    Plan { words: words + ".", facts }
+    Plan { words: losses.describe(&what), facts }
 }
 
 /// What an edit did, for scripts and for people.
-pub(super) fn describe_edit(Edited { changed, emptied, unsaved }: Edited) -> (Value, String) {
-    if let Some(cause) = unsaved {
-        note!("warning: the record for `tinore changes undo` could not be saved: {cause}");
+pub(super) fn describe_edit(edited: Edited) -> (Value, String) {
+    if let Some(warning) = edited.warning() {
+        note!("{warning}");
     }
-    let mut words = format!("Changed {}.", count(changed, "block"));
-    if emptied > 0 {
-        words += &format!(" The former contents of {} are gone.", count(emptied, "container"));
-    }
-    (json!({ "changed": changed, "emptied": emptied }), words)
+    (json!({ "changed": edited.changed, "emptied": edited.emptied }), edited.to_string())
 }
 
 fn report_edit(edited: Edited, global: &Global) -> anyhow::Result<()> {
