@@ -24,7 +24,7 @@ pub use memory::{Borrowed, Memory, OwnedMemory};
 pub use platform::{Platform, WorldOf};
 pub use server::{
     BOARD_RAM, BOARD_RAM_BUDGET, BoardServerMemory, ConnId, Full, Link, Options, Server,
-    ServerMemory, Transmit,
+    ServerMemory, Transmit, most_players,
 };
 pub use time::Instant;
 pub use world::Barrier;

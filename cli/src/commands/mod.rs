@@ -4,6 +4,7 @@ mod backup;
 mod block;
 mod board_config;
 mod boards;
+mod bots;
 mod changes;
 mod config;
 mod diff;
@@ -69,6 +70,8 @@ pub enum Command {
     Map(map::Args),
     /// Search for seeds by what is near their spawn point
     Seeds(seeds::Args),
+    /// Send players to a server, as a demo or a load test
+    Bots(bots::Args),
 }
 
 impl Command {
@@ -94,6 +97,7 @@ impl Command {
             Self::Diff(args) => diff::run(args, global),
             Self::Map(args) => map::run(args, global),
             Self::Seeds(args) => seeds::run(args, global),
+            Self::Bots(args) => bots::run(args, global),
         }
     }
 }

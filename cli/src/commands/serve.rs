@@ -9,12 +9,14 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, anyhow};
 use serde_json::json;
+use tinore_core::most_players;
 use tinore_core::wire::VERSIONS;
 use tinore_desktop::storage::HostWorld;
 use tinore_desktop::{Folder, FolderLock, Port, ServeOptions, Serving};
 use tinore_link::{Follower, LinkError, Target};
 use tinore_schemas::admin::Topics;
 
+use super::bots::Residents;
 use super::config::{parse_max_players, parse_view_distance};
 use super::monitor;
 use super::new::{NewWorld, WorldArgs};
@@ -22,7 +24,7 @@ use super::status::describe_spec;
 use crate::args::check_profile;
 use crate::confirm::Plan;
 use crate::global::Global;
-use crate::output::{note, print_json, usage_error};
+use crate::output::{count, note, print_json, usage_error};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +49,9 @@ pub struct Args {
     /// Print the log, even on a terminal, in place of the dashboard
     #[arg(long)]
     headless: bool,
+    /// Add players who need no Minecraft. They dig and build only in a world created just now
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    bots: u16,
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -66,6 +71,15 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     // A second server on one world would also find the port in use, but this is the real cause.
     let existing = folder.has_world().then(|| open(folder.lock()?, &args.world)).transpose()?;
     let (game, admin) = (reserve(args.bind, "--bind")?, reserve(args.admin, "--admin")?);
+    let is_new = existing.is_none();
+    let profile = existing.as_ref().map(|(_, world)| world.profile()).or(args.world.profile);
+    let places =
+        most_players(profile.unwrap_or_default()).min(args.max_players.unwrap_or(u16::MAX));
+    if args.bots > places {
+        let why =
+            format!("this server has places for {}; ask for fewer --bots", count(places, "player"));
+        return Err(usage_error(why));
+    }
     let (lock, world) = match existing {
         Some(_) if global.dry_run => {
             let facts = json!({ "folder": folder.to_string() });
@@ -82,13 +96,19 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     note!("World: {folder} ({}, profile {})", describe_spec(world.spec()), world.profile().name());
 
     let has_dashboard = can_draw() && !args.headless && !global.json;
-    let Args { view_distance, max_players, .. } = args;
+    let Args { view_distance, mut max_players, bots, .. } = args;
+    if bots > 0 {
+        // The places that the owner has set are for people.
+        max_players.get_or_insert(world.state().settings.max_players.saturating_add(bots));
+        note!("Bots: {bots}, who {}", describe_bots(is_new, bots == places));
+    }
     let options =
         ServeOptions { game, admin, view_distance, max_players, stop_on_hangup: has_dashboard };
-    let mut dashboard = None;
+    let (mut dashboard, mut residents) = (None, None);
     let result = tinore_desktop::serve(&lock, world, options, |serving| {
         note!("Admin: {}", serving.admin);
         note!("Game: {} {}", serving.game, how_to_join(serving.game, &own_addresses()));
+        residents = (bots > 0).then(|| Residents::start(serving.game, bots, is_new));
         match has_dashboard {
             true => dashboard = Some(Dashboard::open(folder.clone(), serving)),
             false => start_log(serving, global.json),
@@ -97,8 +117,20 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     drop(lock);
     let shown = dashboard.map_or(Ok(()), Dashboard::close);
     result?;
+    let forgotten = residents.map_or(Ok(()), |residents| residents.forget(&folder));
     note!("Saved {folder} and stopped.");
-    shown
+    shown.and(forgotten.context("the world still remembers its bots; see `tinore players --all`"))
+}
+
+fn describe_bots(may_build: bool, take_every_place: bool) -> String {
+    let work =
+        if may_build { "dig and build in this new world" } else { "change nothing in this world" };
+    let room = if take_every_place {
+        ", and leave no place for a person; ask for fewer to join them"
+    } else {
+        ""
+    };
+    format!("{work}{room}")
 }
 
 fn open(lock: FolderLock, args: &WorldArgs) -> anyhow::Result<(FolderLock, HostWorld)> {

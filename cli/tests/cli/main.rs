@@ -2,6 +2,7 @@
 
 mod backups;
 mod bareiron;
+mod bots;
 mod changes;
 mod console;
 mod copies;

@@ -80,6 +80,11 @@ const UNSERVED: Capacities = Capacities {
 
 const _: () = assert!(max_message(BOARD.admin_outbox) > MAX_LOG_ENTRY + 2);
 
+/// How many can play at once, whatever the settings say.
+pub const fn most_players(profile: Profile) -> u16 {
+    Capacities::of(profile).players as u16
+}
+
 impl Capacities {
     const fn of(profile: Profile) -> Self {
         match profile {

@@ -80,7 +80,7 @@ pub(crate) enum Hand {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Face {
+pub enum Face {
     Down,
     Up,
     North,

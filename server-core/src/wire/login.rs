@@ -103,12 +103,12 @@ impl Writer<'_> {
         self.packet(2, |w| w.raw(&uuid).string(name.as_str()).varint(0))
     }
 
-    fn plain_packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
+    pub fn plain_packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
         self.whole(|w| _ = w.prefixed(|w| _ = fields(w.u8(id))))
     }
 
     /// Under compression, a zero before the id says that the packet is not compressed.
-    pub(super) fn packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
+    pub fn packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
         self.plain_packet(0, |w| fields(w.varint(id)))
     }
 }

@@ -59,6 +59,10 @@ impl Version {
         if item.exists() { self.items.apply(item.0) } else { 0 }
     }
 
+    pub fn stored_block(&self, id: u16) -> Option<BlockState> {
+        self.blocks.undo(id, BlockState::COUNT).map(BlockState)
+    }
+
     pub fn stored_item(&self, id: u16) -> Option<Item> {
         self.items.undo(id, Item::COUNT).map(Item)
     }
@@ -77,6 +81,12 @@ impl Version {
 
     pub fn id(&self, packet: Clientbound) -> u8 {
         self.clientbound_ids[packet as usize]
+    }
+
+    /// `None` if this version has no such packet.
+    pub fn serverbound_id(&self, packet: Serverbound) -> Option<u8> {
+        let id_in = |packets: &[Serverbound]| packets.iter().position(|&own| own == packet);
+        id_in(self.play_packets).or_else(|| id_in(self.config_packets)).map(|id| id as u8)
     }
 
     pub fn play_packet(&self, id: i32) -> Option<Serverbound> {

@@ -7,16 +7,16 @@ use tinore_schemas::{BlockPos, EntityPos, Rotation};
 use super::float;
 
 /// Writes never fail one by one: [`Writer::whole`] takes back whatever did not fit.
-pub(crate) struct Writer<'a> {
+pub struct Writer<'a> {
     buffer: &'a mut [u8],
     /// Runs past the buffer once something did not fit.
     len: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct NoRoom;
+pub struct NoRoom;
 
-pub(crate) type Sent = Result<(), NoRoom>;
+pub type Sent = Result<(), NoRoom>;
 
 impl<'a> Writer<'a> {
     pub(super) fn new(buffer: &'a mut [u8]) -> Self {
@@ -71,7 +71,7 @@ impl<'a> Writer<'a> {
         self
     }
 
-    pub(super) fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+    pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         if let Some(room) = self.buffer.get_mut(self.len..self.len + bytes.len()) {
             room.copy_from_slice(bytes);
         }
@@ -79,7 +79,7 @@ impl<'a> Writer<'a> {
         self
     }
 
-    pub(super) fn u8(&mut self, value: u8) -> &mut Self {
+    pub fn u8(&mut self, value: u8) -> &mut Self {
         if let Some(byte) = self.buffer.get_mut(self.len) {
             *byte = value;
         }
@@ -87,11 +87,11 @@ impl<'a> Writer<'a> {
         self
     }
 
-    pub(super) fn bool(&mut self, value: bool) -> &mut Self {
+    pub fn bool(&mut self, value: bool) -> &mut Self {
         self.u8(value.into())
     }
 
-    pub(super) fn i16(&mut self, value: i16) -> &mut Self {
+    pub fn i16(&mut self, value: i16) -> &mut Self {
         self.raw(&value.to_be_bytes())
     }
 
@@ -99,11 +99,11 @@ impl<'a> Writer<'a> {
         self.raw(&value.to_be_bytes())
     }
 
-    pub(super) fn u64(&mut self, value: u64) -> &mut Self {
+    pub fn u64(&mut self, value: u64) -> &mut Self {
         self.raw(&value.to_be_bytes())
     }
 
-    pub(super) fn f32(&mut self, constant: f32) -> &mut Self {
+    pub fn f32(&mut self, constant: f32) -> &mut Self {
         self.raw(&constant.to_be_bytes())
     }
 
@@ -119,7 +119,7 @@ impl<'a> Writer<'a> {
         self.raw(&float::f32_from_units(units).to_be_bytes())
     }
 
-    pub(super) fn varint(&mut self, value: impl Into<i32>) -> &mut Self {
+    pub fn varint(&mut self, value: impl Into<i32>) -> &mut Self {
         let mut rest = value.into() as u32;
         while rest >= 0x80 {
             self.u8(rest as u8 | 0x80);
@@ -128,7 +128,7 @@ impl<'a> Writer<'a> {
         self.u8(rest as u8)
     }
 
-    pub(super) fn string(&mut self, text: &str) -> &mut Self {
+    pub fn string(&mut self, text: &str) -> &mut Self {
         self.varint(text.len() as i32).raw(text.as_bytes())
     }
 
@@ -140,17 +140,17 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub(super) fn block_pos(&mut self, pos: BlockPos) -> &mut Self {
+    pub fn block_pos(&mut self, pos: BlockPos) -> &mut Self {
         let field = |value: i32, bits: u32| value as u64 & ((1 << bits) - 1);
         self.u64(field(pos.x, 26) << 38 | field(pos.z, 26) << 12 | field(pos.y, 12))
     }
 
-    pub(super) fn entity_pos(&mut self, pos: EntityPos) -> &mut Self {
+    pub fn entity_pos(&mut self, pos: EntityPos) -> &mut Self {
         let [x, y, z] = [pos.x, pos.y, pos.z].map(float::f64_from_units);
         self.u64(x).u64(y).u64(z)
     }
 
-    pub(super) fn degrees(&mut self, rotation: Rotation) -> &mut Self {
+    pub fn degrees(&mut self, rotation: Rotation) -> &mut Self {
         self.fraction(i64::from(rotation.yaw) * float::ANGLE_STEP)
             .fraction(i64::from(rotation.pitch) * float::ANGLE_STEP)
     }
