@@ -34,11 +34,7 @@ fn name(depth: Depth) -> &'static str {
 impl ColorArgs {
     pub fn depth(&self) -> Depth {
         // On Windows the count also turns escape sequences on, so it is always taken.
-        let detected = match crossterm::style::available_color_count() {
-            ..256 => Depth::Sixteen,
-            256 => Depth::Indexed,
-            _ => Depth::True,
-        };
+        let detected = tinore_tui::theme::terminal_depth();
         self.colors.unwrap_or(detected)
     }
 

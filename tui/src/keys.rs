@@ -1,66 +1,213 @@
-//! The one table of keys. It drives the input, the footer and the help.
+//! The one table of keys, to which the page that is shown joins its own. It drives the input, the
+//! footer and the help.
 
-use crossterm::event::KeyCode::{self, BackTab, Char, Enter, Esc, Tab};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::app::{App, Dialog};
+use crate::page::{Move, Scene};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Action {
+/// A row of a page's keys.
+pub struct Binding<S, A> {
+    pub(crate) keys: &'static str,
+    pub(crate) action: A,
+    pub(crate) condition: Option<fn(&S, &Scene) -> bool>,
+    label: &'static str,
+    writes: bool,
+    is_quiet: bool,
+}
+
+/// `keys` are names between spaces, such as `"x Delete Ctrl-d Shift-Up Space"`. The footer shows
+/// the first.
+pub const fn key<S, A>(keys: &'static str, label: &'static str, action: A) -> Binding<S, A> {
+    Binding { keys, label, action, condition: None, writes: false, is_quiet: false }
+}
+
+impl<S, A: Copy> Binding<S, A> {
+    pub const fn when(self, condition: fn(&S, &Scene) -> bool) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
+
+    /// It changes the world, so on a backup it leaves the footer, and only says why it cannot.
+    pub const fn writes(self) -> Self {
+        Self { writes: true, ..self }
+    }
+
+    /// In the help, but not in the footer.
+    pub const fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
+    }
+
+    pub(crate) fn applies(&self, state: &S, scene: &Scene) -> bool {
+        self.condition.is_none_or(|condition| condition(state, scene))
+    }
+
+    pub(crate) fn row(&self, command: Command) -> Row {
+        let Self { keys, label, writes, is_quiet, .. } = *self;
+        Row { keys, label, command, writes, is_quiet }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
     Quit,
-    Open(Dialog),
-    CloseDialog,
-    TogglePause,
-    NextTarget,
-    PreviousTarget,
+    QuitAtOnce,
+    Help,
+    Pause,
+    PageByDigit,
+    TurnPage(isize),
+    TurnTarget(isize),
+    Move(Move),
+    /// By its place among the page's bindings.
+    Page(usize),
+    Accept,
+    Cancel,
+    Complete(isize),
+    Recall(isize),
 }
 
-pub struct Binding {
-    /// The footer shows the first.
-    pub keys: &'static [KeyCode],
+/// A key that works now.
+#[derive(Clone, Copy)]
+pub(crate) struct Row {
+    pub keys: &'static str,
     pub label: &'static str,
-    pub action: Action,
-    /// The dialog in which it works; `None` for the page itself.
-    dialog: Option<Dialog>,
-    applies: fn(&App) -> bool,
+    pub command: Command,
+    pub writes: bool,
+    pub is_quiet: bool,
 }
 
-const fn key(keys: &'static [KeyCode], label: &'static str, action: Action) -> Binding {
-    Binding { keys, label, action, dialog: None, applies: |_| true }
-}
-
-impl Binding {
-    const fn when(self, applies: fn(&App) -> bool) -> Self {
-        Self { applies, ..self }
+impl Row {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.keys.split(' ')
     }
 
-    const fn within(self, dialog: Dialog) -> Self {
-        Self { dialog: Some(dialog), ..self }
+    const fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
     }
 }
 
-const BINDINGS: &[Binding] = &[
-    key(&[Char('q')], "quit", Action::Quit).when(|app| app.serving.is_none()),
-    key(&[Char('q')], "stop the server", Action::Open(Dialog::ConfirmStop))
-        .when(|app| app.serving.is_some()),
-    key(&[Char('p'), Char(' ')], "pause", Action::TogglePause).when(|app| !app.is_paused()),
-    key(&[Char('p'), Char(' ')], "resume", Action::TogglePause).when(App::is_paused),
-    key(&[Tab], "next target", Action::NextTarget).when(App::has_several_targets),
-    key(&[BackTab], "previous", Action::PreviousTarget).when(App::has_several_targets),
-    key(&[Char('?')], "help", Action::Open(Dialog::Help)),
-    key(&[Esc, Char('?'), Char('q')], "close", Action::CloseDialog).within(Dialog::Help),
-    key(&[Char('y'), Char('q'), Enter], "stop the server", Action::Quit)
-        .within(Dialog::ConfirmStop),
-    key(&[Char('n'), Esc], "keep it running", Action::CloseDialog).within(Dialog::ConfirmStop),
+const fn row(keys: &'static str, label: &'static str, command: Command) -> Row {
+    Row { keys, label, command, writes: false, is_quiet: false }
+}
+
+type Rows = [(Row, fn(&App) -> bool)];
+
+pub(crate) const MOVES: [Row; 8] = [
+    row("Up k", "up", Command::Move(Move::Up)).quiet(),
+    row("Down j", "down", Command::Move(Move::Down)).quiet(),
+    row("Left h", "left", Command::Move(Move::Left)).quiet(),
+    row("Right l", "right", Command::Move(Move::Right)).quiet(),
+    row("PageUp Ctrl-b", "a page up", Command::Move(Move::PageUp)).quiet(),
+    row("PageDown Ctrl-f", "a page down", Command::Move(Move::PageDown)).quiet(),
+    row("Home g", "to the start", Command::Move(Move::Home)).quiet(),
+    row("End G", "to the end", Command::Move(Move::End)).quiet(),
 ];
 
-/// The bindings that work in a dialog, or on the page.
-pub fn available(app: &App, dialog: Option<Dialog>) -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().filter(move |binding| binding.dialog == dialog && (binding.applies)(app))
+pub(crate) const FRAME: &Rows = &[
+    (row("1 2 3 4 5 6 7 8 9", "go to a page", Command::PageByDigit).quiet(), App::has_tabs),
+    (row("Tab", "next page", Command::TurnPage(1)).quiet(), App::has_tabs),
+    (row("Shift-Tab", "previous page", Command::TurnPage(-1)).quiet(), App::has_tabs),
+    (row("}", "next target", Command::TurnTarget(1)).quiet(), App::has_several_targets),
+    (row("{", "previous target", Command::TurnTarget(-1)).quiet(), App::has_several_targets),
+    (row("p", "pause", Command::Pause), |app| app.has_target() && !app.is_paused()),
+    (row("p", "resume", Command::Pause), App::is_paused),
+    (row("?", "help", Command::Help), |_| true),
+    (row("q", "quit", Command::Quit), |app| app.serving.is_none()),
+    (row("q", "stop server", Command::Quit), |app| app.serving.is_some()),
+];
+
+// Raw mode turns the interrupt into a key.
+const INTERRUPT: &Rows = &[
+    (row("Ctrl-c", "quit at once", Command::QuitAtOnce).quiet(), |app| app.serving.is_none()),
+    (row("Ctrl-c", "save and stop at once", Command::QuitAtOnce).quiet(), |app| {
+        app.serving.is_some()
+    }),
+];
+
+/// Any other key edits the text. The interrupt leaves the line, as in a shell.
+const PROMPT: [Row; 6] = [
+    row("Enter", "accept", Command::Accept),
+    row("Esc Ctrl-c", "cancel", Command::Cancel),
+    row("Tab", "complete", Command::Complete(1)),
+    row("Shift-Tab", "complete backwards", Command::Complete(-1)).quiet(),
+    row("Up Ctrl-p", "history", Command::Recall(-1)),
+    row("Down Ctrl-n", "later line", Command::Recall(1)).quiet(),
+];
+
+fn applying(rows: &'static Rows, app: &App) -> impl Iterator<Item = Row> {
+    rows.iter().filter(|(_, applies)| applies(app)).map(|&(row, _)| row)
 }
 
-pub fn name(key: KeyCode) -> String {
-    match key {
-        BackTab => "Shift-Tab".into(),
-        other => other.to_string(),
+/// The keys of the page and the frame, whatever dialog is open over them.
+pub(crate) fn of_page(app: &App) -> Vec<Row> {
+    let mut rows = Vec::new();
+    if app.is_page_ready() {
+        rows = app.page().keys(&app.scene());
+        rows.extend(MOVES.iter().filter(|_| !app.page().tab().moves.is_empty()));
     }
+    rows.extend(applying(FRAME, app).chain(applying(INTERRUPT, app)));
+    rows
+}
+
+/// The keys that work now.
+pub(crate) fn available(app: &App) -> Vec<Row> {
+    let own = match &app.dialog {
+        None => return of_page(app),
+        Some(Dialog::Prompt { prompt, .. }) => {
+            let is_useful =
+                |row: &Row| !matches!(row.command, Command::Complete(_)) || prompt.completes();
+            return PROMPT.into_iter().filter(is_useful).collect();
+        }
+        Some(Dialog::Help) => vec![row("Esc ? q", "close", Command::Cancel)],
+        Some(Dialog::Confirm { question, .. }) => {
+            vec![row("y", question.verb, Command::Accept), row("n Esc", "cancel", Command::Cancel)]
+        }
+    };
+    own.into_iter().chain(applying(INTERRUPT, app)).collect()
+}
+
+const NAMED: [(KeyCode, &str); 15] = [
+    (KeyCode::Char(' '), "Space"),
+    (KeyCode::Enter, "Enter"),
+    (KeyCode::Esc, "Esc"),
+    (KeyCode::Tab, "Tab"),
+    (KeyCode::Backspace, "Backspace"),
+    (KeyCode::Delete, "Delete"),
+    (KeyCode::Insert, "Insert"),
+    (KeyCode::Up, "Up"),
+    (KeyCode::Down, "Down"),
+    (KeyCode::Left, "Left"),
+    (KeyCode::Right, "Right"),
+    (KeyCode::PageUp, "PageUp"),
+    (KeyCode::PageDown, "PageDown"),
+    (KeyCode::Home, "Home"),
+    (KeyCode::End, "End"),
+];
+
+/// As the tables write it.
+pub(crate) fn name(key: KeyEvent) -> Option<String> {
+    let has = |modifier| key.modifiers.contains(modifier);
+    let (plain, is_shifted) = match key.code {
+        KeyCode::BackTab => ("Tab".into(), true),
+        KeyCode::Char(character) if character != ' ' => (character.to_string(), false),
+        code => (NAMED.iter().find(|it| it.0 == code)?.1.into(), has(KeyModifiers::SHIFT)),
+    };
+    // Windows reports AltGr, which many keyboards need for `{`, as both.
+    let held = match (has(KeyModifiers::CONTROL), has(KeyModifiers::ALT)) {
+        (true, false) => "Ctrl-",
+        (false, true) => "Alt-",
+        _ => "",
+    };
+    Some(format!("{held}{}{plain}", if is_shifted { "Shift-" } else { "" }))
+}
+
+/// The key that has this name.
+#[cfg(test)]
+pub(crate) fn named(name: &str) -> KeyEvent {
+    for (prefix, modifier) in [("Ctrl-", KeyModifiers::CONTROL), ("Shift-", KeyModifiers::SHIFT)] {
+        if let Some(key) = name.strip_prefix(prefix).map(named) {
+            return KeyEvent::new(key.code, key.modifiers | modifier);
+        }
+    }
+    let code = NAMED.iter().find(|it| it.1 == name).map(|it| it.0);
+    code.or(name.parse().ok().map(KeyCode::Char)).expect(name).into()
 }

@@ -1,34 +1,42 @@
-//! The terminal dashboard. Threads feed it keys and readings; it redraws only when one arrives.
+//! The terminal dashboard. Threads feed it keys, readings and the results of work; it redraws only
+//! when one arrives. The public modules are what a page is built from.
 
 mod app;
 mod feed;
-mod format;
-mod health;
-mod history;
-mod keys;
+pub mod format;
+pub mod health;
+pub mod history;
+pub mod keys;
+pub mod page;
+mod pages;
 mod screen;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod watch;
+pub mod theme;
+pub mod watch;
+pub mod widgets;
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use crossterm::event::{self, Event};
-use tinore_link::Target;
+use crossterm::event::{self, Event, MouseEventKind};
+use tinore_link::{Progress, Target};
+use tinore_schemas::WorldSpec;
 
 use crate::app::App;
+use crate::page::{Address, Call};
 use crate::terminal::Terminal;
 use crate::watch::Update;
 
 /// How often the stop flag is looked at while nothing happens.
 const STOP_CHECK: Duration = Duration::from_millis(200);
+/// The least time between two frames that no key asked for.
+const FRAME_TIME: Duration = Duration::from_millis(25);
 /// Messages that may wait for a slow terminal before the feeds have to.
 const QUEUE: usize = 256;
 
@@ -38,11 +46,18 @@ pub struct Options {
     pub serving: Option<SocketAddr>,
     /// Set this to close the dashboard from another thread or a signal handler.
     pub stop: Arc<AtomicBool>,
+    /// The terrain to browse when there is no target.
+    pub seed: Option<WorldSpec>,
 }
 
+/// The numbers are places in the list of targets.
 enum Message {
     Input(io::Result<Event>),
-    Update { target: usize, update: Update },
+    Update(usize, Update),
+    Call(Address, Call),
+    /// Of the target's oldest long job.
+    Progress(usize, Progress),
+    Finished(usize),
 }
 
 /// Shows the dashboard until the user quits or closes the terminal, or `options.stop` is set.
@@ -53,34 +68,41 @@ pub fn run(targets: Vec<Target>, options: Options) -> io::Result<()> {
 }
 
 fn show(targets: Vec<Target>, options: Options) -> io::Result<()> {
-    if targets.is_empty() {
-        return Err(io::Error::other("the dashboard needs a target"));
+    if targets.is_empty() && options.seed.is_none() {
+        return Err(io::Error::other("the dashboard needs a target or a seed"));
     }
-    let mut app = App::new(targets.iter().map(Target::to_string), options.serving);
-    app.has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-
     let (sender, messages) = mpsc::sync_channel(QUEUE);
-    for (index, target) in targets.into_iter().enumerate() {
-        let sender = sender.clone();
-        let send = move |update| sender.send(Message::Update { target: index, update }).is_ok();
-        thread::spawn(move || feed::follow(&target, send));
-    }
-    let mut terminal = Terminal::enter()?;
-    thread::spawn(move || while sender.send(Message::Input(event::read())).is_ok() {});
+    let start = |index, target: &Target| feed::start(target.clone(), index, sender.clone());
+    let mut app = App::new(targets, &options, sender.clone(), start);
+    app.model.depth = theme::depth();
 
-    terminal.draw(&app)?;
+    let mut terminal = Terminal::enter()?;
+    thread::spawn(move || {
+        let is_hover = |event: &Event| {
+            event.as_mouse_event().is_some_and(|mouse| mouse.kind == MouseEventKind::Moved)
+        };
+        let mut inputs =
+            std::iter::repeat_with(event::read).filter(|input| !input.as_ref().is_ok_and(is_hover));
+        inputs.all(|input| sender.send(Message::Input(input)).is_ok());
+    });
+
+    let mut due = Some(Instant::now());
     while !options.stop.load(Ordering::Relaxed) && terminal.is_entered() {
-        let Ok(first) = messages.recv_timeout(STOP_CHECK) else { continue };
+        if due.take_if(|due| *due <= Instant::now()).is_some() {
+            terminal.draw(&mut app)?;
+        }
+        let wait = due.map_or(STOP_CHECK, |due| due - Instant::now());
+        let Ok(first) = messages.recv_timeout(wait) else { continue };
         for message in std::iter::once(first).chain(messages.try_iter().take(QUEUE)) {
-            match message {
-                Message::Input(input) => app.handle_input(input?),
-                Message::Update { target, update } => app.handle_update(target, update),
-            }
+            // A reading comes as several messages, which then share a frame.
+            let is_urgent = matches!(message, Message::Input(_) | Message::Call(..));
+            let wanted = Instant::now() + if is_urgent { Duration::ZERO } else { FRAME_TIME };
+            due = Some(due.map_or(wanted, |due| due.min(wanted)));
+            app.handle(message);
             if let Some(outcome) = app.outcome.take() {
                 return outcome.map_err(io::Error::other);
             }
         }
-        terminal.draw(&app)?;
     }
     Ok(())
 }

@@ -1,11 +1,14 @@
 //! Takes over the terminal, and gives it back on every way out, a panic in any thread included.
 
-use std::io::{self, Stdout};
+use std::io::{self, BufWriter, Stdout};
 use std::mem::ManuallyDrop;
 use std::panic;
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -13,11 +16,14 @@ use ratatui::backend::CrosstermBackend;
 use crate::app::App;
 use crate::screen;
 
+/// Holds a large map in true colour, so that it is written at once.
+const FRAME_BYTES: usize = 512 * 1024;
+
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
 /// ratatui's own clean-up prints its failures, and so panics once the window has been closed. That
 /// must not keep a server from saving, so it is never run.
-pub struct Terminal(ManuallyDrop<ratatui::Terminal<CrosstermBackend<Stdout>>>);
+pub struct Terminal(ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
 
 impl Terminal {
     pub fn enter() -> io::Result<Self> {
@@ -29,11 +35,14 @@ impl Terminal {
                 report(panic);
             }));
         });
-        let backend = CrosstermBackend::new(io::stdout());
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
         let terminal = Self(ManuallyDrop::new(ratatui::Terminal::new(backend)?));
         IS_ENTERED.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
+        execute!(io::stdout(), EnableMouseCapture)?;
+        // So that pasted text is not taken for keys. Older Windows consoles cannot.
+        execute!(io::stdout(), EnableBracketedPaste).ok();
         Ok(terminal)
     }
 
@@ -42,7 +51,7 @@ impl Terminal {
         IS_ENTERED.load(Ordering::SeqCst)
     }
 
-    pub fn draw(&mut self, app: &App) -> io::Result<()> {
+    pub fn draw(&mut self, app: &mut App) -> io::Result<()> {
         // Holding the lock keeps a frame from landing on top of another thread's panic message.
         let _output = io::stdout().lock();
         if self.is_entered() {
@@ -61,6 +70,8 @@ impl Drop for Terminal {
 fn leave() {
     if IS_ENTERED.swap(false, Ordering::SeqCst) {
         // These fail only if there is no terminal left to restore.
+        execute!(io::stdout(), DisableBracketedPaste).ok();
+        execute!(io::stdout(), DisableMouseCapture).ok();
         execute!(io::stdout(), LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
     }

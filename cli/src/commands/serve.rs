@@ -209,7 +209,8 @@ impl Dashboard {
     /// However the dashboard ends, the server then stops.
     fn open(folder: Folder, serving: Serving) -> Self {
         let stop = Arc::new(AtomicBool::new(false));
-        let options = tinore_tui::Options { serving: Some(serving.game), stop: stop.clone() };
+        let options =
+            tinore_tui::Options { serving: Some(serving.game), stop: stop.clone(), seed: None };
         let shown = thread::spawn(|| tinore_tui::run(vec![Target::Folder(folder)], options));
         let thread = thread::spawn(move || {
             let result = shown.join().unwrap_or_else(|_| Err(io::Error::other("it crashed")));

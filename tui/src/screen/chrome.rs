@@ -3,67 +3,114 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use tinore_link::Mode;
 
-use super::widgets::{self, left_and_right};
 use crate::app::App;
-use crate::{format, health, keys, theme};
+use crate::keys::{self, Command, Row};
+use crate::widgets::{self, left_and_right};
+use crate::{format, health, theme};
 
 /// The longest that a target's name is shown.
-const NAME_WIDTH: usize = 24;
+const NAME_WIDTH: usize = 20;
 
-/// The targets, and what the selected one is.
-pub fn header(frame: &mut Frame, area: Rect, app: &App) {
-    let mut tabs = Line::from(Span::styled(" tinore ", theme::HEADING));
-    let tabs_that_fit = (usize::from(area.width) / (NAME_WIDTH + 8)).max(1);
-    let first = app.selected - app.selected % tabs_that_fit;
-    for (index, watch) in app.watches().iter().enumerate().skip(first).take(tabs_that_fit) {
-        let name = widgets::tail(&watch.name, NAME_WIDTH);
-        if app.has_several_targets() {
-            let (mark, _) = theme::mood(health::summary(watch).0);
-            let style = if index == app.selected { theme::SELECTED } else { theme::PLAIN };
-            tabs.push_span(Span::styled(format!(" {mark} {name} "), style));
-        } else {
-            tabs.push_span(Span::styled(format!(" {name} "), theme::STRONG));
-        }
-    }
-    if app.has_several_targets() {
-        tabs.push_span(format!(" {}/{} ", app.selected + 1, app.watches().len()));
-    }
-    let world = app.shown().info.as_ref().map(|info| {
+/// Something to click, and the key that it stands for.
+pub type Button = (Line<'static>, String);
+
+/// The pages, as roomy as the width allows, and what the world is.
+pub fn tabs(frame: &mut Frame, area: Rect, app: &mut App) {
+    let spaced = |(gap, end): (&str, &str)| -> Vec<Button> {
+        let tabs = app.tabs().map(|(page, tab)| {
+            let digit = Span::styled(format!(" {}{gap}", tab.digit), theme::ACCENT);
+            let mut line = Line::from_iter([digit, format!("{}{end}", tab.title).into()]);
+            if page == app.at.page {
+                line = Line::styled(format!("{} ", line.to_string().trim_end()), theme::SELECTED);
+            }
+            (line, tab.digit.to_string())
+        });
+        tabs.collect()
+    };
+    let fits = |tabs: &Vec<Button>| width(tabs) <= area.width;
+    let tabs = [(" ", " "), (" ", "")].into_iter().map(spaced).find(fits);
+    let tabs = tabs.unwrap_or_else(|| spaced(("", "")));
+    let world = app.scene().watch.info.as_ref().map(|info| {
         format!("{}, seed {}, {} ", info.spec.generator, info.spec.seed, info.profile.name())
     });
-    left_and_right(frame, area, tabs, Line::styled(world.unwrap_or_default(), theme::FAINT));
+    let rest = place(frame, area, tabs, app);
+    let world = Line::styled(world.unwrap_or_default(), theme::FAINT);
+    left_and_right(frame, rest, Line::default(), world);
 }
 
-/// How the selected target is doing, in words.
+/// The target, and how it is doing in words.
 pub fn summary(frame: &mut Frame, area: Rect, app: &App) {
-    let watch = app.shown();
-    let (mood, sentence) = health::summary(watch);
-    let (mark, style) = theme::mood(mood);
-    let mut line = Line::from(" ");
-    if app.is_paused() {
-        line.extend([Span::styled(" display paused ", theme::SELECTED), " ".into()]);
+    if !app.has_target() {
+        return frame.render_widget(" ○ Browsing a seed; there is no server", area);
     }
-    line.push_span(Span::styled(format!("{mark} {sentence}"), style));
-    let is_up = watch.info.is_some() && watch.mode == Mode::Live && watch.fault.is_none();
-    let uptime = is_up.then(|| format!("up {} ", format::clock(watch.status.uptime_ms)));
-    left_and_right(frame, area, line, Line::styled(uptime.unwrap_or_default(), theme::FAINT));
-}
+    let scene = app.scene();
+    let (watch, (mood, sentence)) = (scene.watch, health::summary(scene.watch));
+    let (mark, style) = theme::mood(mood);
+    let name = widgets::tail(&watch.name, NAME_WIDTH);
+    let mut line = Line::from(Span::styled(format!(" {name} "), theme::STRONG));
+    if app.has_several_targets() {
+        line.push_span(format!("{}/{} ", scene.index + 1, scene.fleet.len()));
+    }
+    if app.is_paused() {
+        line.push_span(Span::styled(" display paused ", theme::SELECTED));
+    }
+    line.push_span(Span::styled(format!(" {mark} {sentence}"), style));
 
-/// The keys that work now, and where players can join.
-pub fn footer(frame: &mut Frame, area: Rect, app: &App) {
     let address = app.serving.map(|address| match address.ip().is_unspecified() {
         true => format!("join at localhost:{} ", address.port()),
         false => format!("join at {address} "),
     });
-    left_and_right(frame, area, key_hints(app), address.unwrap_or_default().into());
+    let mut right = Line::from(address.unwrap_or_default());
+    let uptime = format!(" up {} ", format::clock(watch.status.uptime_ms));
+    let has_room = line.width() + right.width() + uptime.len() < area.width.into();
+    if scene.is_live() && watch.fault.is_none() && has_room {
+        right.push_span(Span::styled(uptime, theme::FAINT));
+    }
+    left_and_right(frame, area, line, right);
 }
 
-pub fn key_hints(app: &App) -> Line<'static> {
-    let hints = keys::available(app, app.dialog).flat_map(|binding| {
-        let key = Span::styled(format!(" {}", keys::name(binding.keys[0])), theme::HEADING);
-        [key, format!(" {} ", binding.label).into()]
-    });
-    hints.collect()
+/// The keys that work now: the page's on the left, as many as fit, and the frame's on the right.
+pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
+    let is_frames =
+        |row: &Row| matches!(row.command, Command::Pause | Command::Help | Command::Quit);
+    let (right, left): (Vec<_>, Vec<_>) = keys::available(app).into_iter().partition(is_frames);
+    let (mut left, mut right) = (hints(&left, app), hints(&right, app));
+    let moves = app.page().tab().moves;
+    let moves = (app.dialog.is_none() && app.is_page_ready() && !moves.is_empty())
+        .then(|| (hint("↑↓", moves), String::new()))
+        .filter(|it| width(&left) + width(&right) + it.0.width() as u16 <= area.width);
+    left.splice(..0, moves);
+    if width(&left) + width(&right) > area.width && right.len() > 2 && !app.is_paused() {
+        right.remove(0);
+    }
+    let room = area.width.saturating_sub(width(&right));
+    place(frame, Rect { width: room, ..area }, left, app);
+    place(frame, Rect { x: area.x + room, width: area.width - room, ..area }, right, app);
+}
+
+pub fn hints(rows: &[Row], app: &App) -> Vec<Button> {
+    let is_shown = |row: &&Row| !row.is_quiet && (!row.writes || app.scene().is_writable());
+    let button = |row: &Row| row.names().next().map(|key| (hint(key, row.label), key.into()));
+    rows.iter().filter(is_shown).filter_map(button).collect()
+}
+
+fn hint(key: &str, label: &str) -> Line<'static> {
+    Line::from_iter([Span::styled(format!(" {key}"), theme::HEADING), format!(" {label} ").into()])
+}
+
+fn width(buttons: &[Button]) -> u16 {
+    buttons.iter().map(|(line, _)| line.width() as u16).sum()
+}
+
+/// Draws the buttons that fit, and returns the room that is left.
+pub fn place(frame: &mut Frame, mut area: Rect, buttons: Vec<Button>, app: &mut App) -> Rect {
+    for (line, key) in buttons {
+        let width = line.width() as u16;
+        let Some(left) = area.width.checked_sub(width) else { break };
+        frame.render_widget(line, Rect { width, ..area });
+        app.buttons.push((Rect { width, ..area }, key));
+        area = Rect { x: area.x + width, width: left, ..area };
+    }
+    area
 }

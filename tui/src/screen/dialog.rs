@@ -1,43 +1,57 @@
-//! The boxes that open over a page: the help, and the question before a server is stopped.
+//! The boxes that open over a page: the help, and the question before something is destroyed.
 
 use ratatui::Frame;
-use ratatui::layout::Constraint::Length;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Layout;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Clear;
 
-use super::{chrome, widgets};
+use super::chrome;
 use crate::app::{App, Dialog};
-use crate::{format, keys, theme};
+use crate::keys::{self, Command, Row};
+use crate::{theme, widgets};
 
-pub fn draw(frame: &mut Frame, app: &App, dialog: Dialog) {
-    let (title, mut text) = match dialog {
-        Dialog::Help => ("Keys", help(app)),
-        Dialog::ConfirmStop => ("Stop the server?", stop_question(app)),
+const QUESTION_WIDTH: usize = 68;
+/// Room for the keys that answer.
+const NARROWEST: u16 = 34;
+/// What fits in the smallest terminal.
+const HELP_ROWS: usize = 20;
+
+pub fn draw(frame: &mut Frame, app: &mut App) {
+    let (title, columns) = match &app.dialog {
+        Some(Dialog::Help) => (format!("Keys: {}", app.page().tab().title), help(app)),
+        Some(Dialog::Confirm { question, .. }) => {
+            let lines = question.lines.iter().flat_map(|line| textwrap::wrap(line, QUESTION_WIDTH));
+            (question.title.clone(), vec![lines.map(|line| format!(" {line}")).collect()])
+        }
+        Some(Dialog::Prompt { .. }) | None => return,
     };
-    text.extend([Line::default(), chrome::key_hints(app)]);
-    let (width, height) = (text.width() as u16 + 5, text.height() as u16 + 2);
-    let area = frame.area().centered(Length(width), Length(height));
+    let widths: Vec<_> = columns.iter().map(|text| text.width() as u16 + 1).collect();
+    let width = widths.iter().sum::<u16>().max(NARROWEST).max(title.len() as u16);
+    let height = columns.iter().map(Text::height).max().unwrap_or(0) as u16;
+    let area = frame.area().centered(Length(width + 4), Length(height + 4));
     frame.render_widget(Clear, area);
-    let inside = widgets::panel(frame, area, title, "");
-    frame.render_widget(text, inside);
+    let inside = widgets::panel(frame, area, &title, "");
+    let [body, answers] = inside.layout(&Layout::vertical([Fill(1), Length(1)]));
+    let places = Layout::horizontal(widths.into_iter().map(Length)).split(body);
+    columns.into_iter().zip(&*places).for_each(|(text, place)| frame.render_widget(text, *place));
+    chrome::place(frame, answers, chrome::hints(&keys::available(app), app), app);
 }
 
-fn help(app: &App) -> Text<'static> {
-    let row = |keys: String, label: &'static str| {
-        Line::from_iter([Span::styled(format!(" {keys:<12}"), theme::HEADING), label.into()])
-    };
-    let rows = keys::available(app, None).map(|binding| {
-        let names: Vec<_> = binding.keys.iter().copied().map(keys::name).collect();
-        row(names.join(", "), binding.label)
-    });
-    let interrupt = if app.serving.is_some() { "save and stop without asking" } else { "quit" };
-    rows.chain([row("Ctrl-C".into(), interrupt)]).collect()
+/// The page's own keys beside those of every page.
+fn help(app: &App) -> Vec<Text<'static>> {
+    let is_own = |row: &Row| matches!(row.command, Command::Page(_));
+    let (mut own, mut shared): (Vec<_>, Vec<_>) = keys::of_page(app).into_iter().partition(is_own);
+    shared.splice(..0, own.drain(HELP_ROWS.min(own.len())..));
+    [own, shared].iter().filter(|rows| !rows.is_empty()).map(|rows| column(rows)).collect()
 }
 
-fn stop_question(app: &App) -> Text<'static> {
-    let players = match app.current().status.players.online {
-        0 => " Nobody is online.".into(),
-        online => format!(" {} will be disconnected.", format::plural(online, "player")),
+fn column(rows: &[Row]) -> Text<'static> {
+    let keys = |row: &Row| if row.command == Command::PageByDigit { "1-9" } else { row.keys };
+    let width = rows.iter().map(|row| keys(row).len()).max().unwrap_or(0);
+    let line = |row: &Row| {
+        let keys = Span::styled(format!(" {:<width$} ", keys(row)), theme::HEADING);
+        Line::from_iter([keys, row.label.into()])
     };
-    Text::from_iter([" Quitting saves the world and stops the server.".into(), players])
+    rows.iter().map(line).collect()
 }

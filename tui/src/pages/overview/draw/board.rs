@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 use tinore_schemas::admin::{BoardStatus, Escaped, StoreUsage};
 
-use crate::screen::widgets;
+use crate::widgets;
 use crate::{format, theme};
 
 pub fn draw(frame: &mut Frame, area: Rect, board: &BoardStatus, usage: &StoreUsage) {

@@ -8,8 +8,8 @@ use ratatui::text::{Line, Span};
 use tinore_link::Mode;
 use tinore_schemas::admin::TickStats;
 
-use crate::screen::widgets;
 use crate::watch::Watch;
+use crate::widgets;
 use crate::{format, theme};
 
 struct Series {

@@ -1,4 +1,7 @@
-//! Small pieces that several panels use.
+//! Pieces that several pages use.
+
+mod prompt;
+mod table;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::Length;
@@ -7,6 +10,8 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
 
+pub use self::prompt::Prompt;
+pub use self::table::{Column, Table};
 use crate::theme;
 
 /// Draws a frame with a title, and a headline figure opposite it. Returns the room inside.

@@ -1,4 +1,4 @@
-//! The overview page: a server at a glance.
+//! Where the panels of the overview go.
 
 mod board;
 mod changes;

@@ -7,8 +7,8 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{RenderDirection, Sparkline};
 use tinore_schemas::admin::Status;
 
-use crate::screen::widgets;
 use crate::watch::Watch;
+use crate::widgets;
 use crate::{format, theme};
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {

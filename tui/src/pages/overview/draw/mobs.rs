@@ -7,9 +7,9 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::screen::widgets;
 use crate::theme;
 use crate::watch::Watch;
+use crate::widgets;
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
     let count = format!("{} of {}", watch.status.mobs.alive, watch.status.mobs.capacity);

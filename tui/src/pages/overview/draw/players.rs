@@ -8,9 +8,9 @@ use ratatui::widgets::{Row, Table};
 use tinore_schemas::Dimension;
 use tinore_schemas::admin::PlayerInfo;
 
-use crate::screen::widgets;
 use crate::theme;
 use crate::watch::Watch;
+use crate::widgets;
 
 const FULL_HEALTH: u32 = 20;
 const HEALTH_WIDTH: u16 = 10;

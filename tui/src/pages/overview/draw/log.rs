@@ -4,8 +4,8 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::screen::widgets;
 use crate::watch::{LogKind, LogRow, Watch};
+use crate::widgets;
 use crate::{format, theme};
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {

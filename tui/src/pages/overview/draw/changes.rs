@@ -7,8 +7,8 @@ use tinore_link::Mode;
 
 use crate::health::NEARLY_FULL_PERMILLE;
 use crate::history::Outlook;
-use crate::screen::widgets;
 use crate::watch::Watch;
+use crate::widgets;
 use crate::{format, theme};
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {

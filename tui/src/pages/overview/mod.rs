@@ -1,0 +1,13 @@
+//! The overview page: a server at a glance. It has no state and no keys of its own.
+
+mod draw;
+
+use crate::page::{Needs, Page, Tab};
+
+pub const PAGE: Page<(), ()> = Page {
+    tab: Tab { digit: '1', title: "Overview", needs: Needs::Target, moves: "" },
+    keys: &[],
+    act: |_, _, _| Ok(()),
+    react: |_, _, _| Ok(()),
+    draw: |frame, area, _, scene| draw::draw(frame, area, scene.watch),
+};

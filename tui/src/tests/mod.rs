@@ -1,0 +1,6 @@
+//! Readings and keys go in; the screen that comes out is compared with a snapshot or read.
+
+mod frame;
+mod overview;
+mod rig;
+mod sample;
