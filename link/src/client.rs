@@ -4,13 +4,16 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use tinore_schemas::admin::{
-    BoardRequest, Command, EditOutcome, MobInfo, PlayerInfo, Refusal, Reply, Request, Status,
-    Topics, WorldInfo,
+    BoardRequest, Command, Disconnects, EditOutcome, MobInfo, PlayerInfo, Refusal, Reply, Request,
+    Status, Timing, Topics, WorldInfo,
 };
-use tinore_schemas::{BlockBox, BlockPos, BlockState, Dimension, PlayerName, Settings};
+use tinore_schemas::{
+    BlockBox, BlockPos, BlockState, Dimension, PlayerName, PlayerRecord, Settings,
+};
 
 use crate::channel::Channel;
 use crate::conversation::Conversation;
+use crate::event::Inbox;
 use crate::{Event, LinkError, Transport};
 
 /// A full mob table is over 1 KB, so on a cable it is fetched the less often the longer it is.
@@ -121,6 +124,35 @@ impl Client {
         )
     }
 
+    /// One who is online or remembered, by their exact name, with all that they carry.
+    pub fn player(&mut self, name: &PlayerName) -> Result<PlayerRecord, LinkError> {
+        self.request(Request::Player(name.clone()), |reply| match reply {
+            Reply::Player(record) => Some(record),
+            _ => None,
+        })
+    }
+
+    pub fn timing(&mut self) -> Result<Timing, LinkError> {
+        self.request(Request::Timing, |reply| match reply {
+            Reply::Timing(timing) => Some(timing),
+            _ => None,
+        })
+    }
+
+    pub fn disconnects(&mut self) -> Result<Disconnects, LinkError> {
+        self.request(Request::Disconnects, |reply| match reply {
+            Reply::Disconnects(disconnects) => Some(disconnects),
+            _ => None,
+        })
+    }
+
+    /// Refused if that very mob is gone, even if another has its slot.
+    pub fn remove_mob(&mut self, mob: &MobInfo) -> Result<(), LinkError> {
+        self.check_writable()?;
+        let MobInfo { slot, generation, .. } = *mob;
+        self.edit(Request::Command(Command::RemoveMob { slot, generation })).map(drop)
+    }
+
     /// The block that is there, and the one that the generator put there.
     pub fn block(
         &mut self,
@@ -165,7 +197,11 @@ impl Client {
 
     /// Returns `None` if nothing came within `timeout`.
     pub fn next_event(&mut self, timeout: Duration) -> Result<Option<Event>, LinkError> {
-        let event = self.conversation.next_event(timeout)?;
+        let start = Instant::now();
+        let mut event = self.conversation.next_event(timeout)?;
+        while self.heal_view()? && event.is_none() {
+            event = self.conversation.next_event(timeout.saturating_sub(start.elapsed()))?;
+        }
         let fetches_mobs = self.conversation.topics.mobs && self.is_on_cable();
         if fetches_mobs
             && matches!(event, Some(Event::Status(_)))
@@ -176,6 +212,10 @@ impl Client {
             self.conversation.inbox.add(Event::Mobs(mobs));
         }
         Ok(event)
+    }
+
+    pub(crate) fn inbox(&mut self) -> &mut Inbox {
+        &mut self.conversation.inbox
     }
 
     pub(crate) fn report(&mut self, phase: Phase, done: u64, total: u64) {
@@ -212,11 +252,14 @@ impl Client {
 
     /// Whether a restart loses nothing: no subscription, no read under way, no write in doubt.
     fn can_ask_again(&self, request: &Request<'_>) -> bool {
-        use Request::{Block, Board, Info, Mobs, Players, Status};
+        use Request::{Block, Board, Disconnects, Info, Mobs, Player, Players, Status, Timing};
         self.conversation.topics == Topics::default()
             && matches!(
                 request,
                 Info | Status
+                    | Timing
+                    | Disconnects
+                    | Player(_)
                     | Players { .. }
                     | Mobs { .. }
                     | Block { .. }

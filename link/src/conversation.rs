@@ -109,13 +109,13 @@ impl Conversation {
                     return reply.map_err(LinkError::Refused)?.ok_or(LinkError::Garbled);
                 }
                 ToToolkit::Reply { .. } => {}
-                ToToolkit::Event(admin::Event::Status(status)) => {
+                ToToolkit::Event(admin::Event::Status { status, view_parts }) => {
                     if let Some(job) = status.job {
                         let (phase, done, total) = (Phase::Applying, job.done, job.total);
                         (self.on_progress)(Progress { phase, done, total });
                     }
                     if self.topics.status_ms > 0 {
-                        self.inbox.push(admin::Event::Status(status));
+                        self.inbox.push(admin::Event::Status { status, view_parts });
                     }
                 }
                 ToToolkit::Event(event) => self.inbox.push(event),
@@ -127,7 +127,7 @@ impl Conversation {
         }
     }
 
-    /// Returns `None` if nothing came within `timeout`.
+    /// Returns `None` if nothing came within `timeout`, or at once if a view has lost a frame.
     pub fn next_event(&mut self, timeout: Duration) -> Result<Option<Event>, LinkError> {
         let start = Instant::now();
         loop {
@@ -136,6 +136,8 @@ impl Conversation {
             }
             if let Some(event) = self.inbox.pop() {
                 return Ok(Some(event));
+            } else if self.inbox.following.as_ref().is_some_and(|it| it.has_lost_frame) {
+                return Ok(None);
             }
             match self.channel.receive(timeout.saturating_sub(start.elapsed()))? {
                 Some(ToToolkit::Event(event)) => self.inbox.push(event),

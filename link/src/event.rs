@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use tinore_schemas::admin::{self, LogEntry, MobInfo, Status};
+use tinore_schemas::admin::{self, LogEntry, MobInfo, Status, ViewEnd};
+
+use crate::view::{Following, Surroundings};
 
 /// Events kept for a caller who is busy with requests; past this the oldest go.
 const BACKLOG: usize = 4096;
@@ -15,6 +17,8 @@ pub enum Event {
     Log(LogLine),
     /// The link was too slow for the log, or damaged a frame, so some lines may be gone.
     LogsMissed,
+    /// The latest frame of what [`Client::follow`](crate::Client::follow) asked for.
+    View(Result<Surroundings, ViewEnd>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +49,7 @@ pub(crate) struct Inbox {
     events: VecDeque<Event>,
     /// The pages so far of the mob table that is arriving.
     mobs: Vec<MobInfo>,
+    pub following: Option<Following>,
     has_overflowed: bool,
     has_told_of_loss: bool,
 }
@@ -52,7 +57,21 @@ pub(crate) struct Inbox {
 impl Inbox {
     pub fn push(&mut self, event: admin::Event<'_>) {
         let event = match event {
-            admin::Event::Status(status) => Event::Status(status),
+            admin::Event::Status { status, view_parts } => {
+                self.following.iter_mut().for_each(|it| it.handle_count(view_parts));
+                Event::Status(status)
+            }
+            admin::Event::View(part) => {
+                let frame = self.following.as_mut().and_then(|it| it.handle_part(&part));
+                let Some(frame) = frame else { return };
+                self.drop_frames();
+                Event::View(Ok(frame))
+            }
+            admin::Event::ViewEnded(_) if self.following.is_none() => return,
+            admin::Event::ViewEnded(why) => {
+                self.following = None;
+                Event::View(Err(why))
+            }
             admin::Event::Log(entry) => Event::Log(entry.into()),
             admin::Event::LogsMissed => Event::LogsMissed,
             admin::Event::Mobs(page) => {
@@ -68,6 +87,15 @@ impl Inbox {
             }
         };
         self.add(event);
+    }
+
+    pub fn follow(&mut self, following: Option<Following>) {
+        self.drop_frames();
+        self.following = following;
+    }
+
+    fn drop_frames(&mut self) {
+        self.events.retain(|event| !matches!(event, Event::View(_)));
     }
 
     /// A frame that was lost may have been a log line. Losses between two lines are told once.

@@ -29,6 +29,7 @@ mod terrain;
 mod transfer;
 mod transport;
 pub mod typed;
+mod view;
 pub mod words;
 
 pub use client::{Client, Mode, Phase, Progress};
@@ -42,3 +43,4 @@ pub use stats::Stats;
 pub use target::{DEFAULT_FOLDER, KEY_VARIABLE, Target};
 pub use terrain::Terrain;
 pub use transport::Transport;
+pub use view::Surroundings;

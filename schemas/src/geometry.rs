@@ -306,3 +306,14 @@ pub struct Rotation {
     pub yaw: u8,
     pub pitch: i8,
 }
+
+impl Rotation {
+    /// The nearest of the eight directions, from south in the order of rising yaw.
+    pub const fn octant(self) -> u8 {
+        self.yaw.wrapping_add(16) / 32
+    }
+
+    pub const fn compass(self) -> &'static str {
+        ["S", "SW", "W", "NW", "N", "NE", "E", "SE"][self.octant() as usize]
+    }
+}

@@ -29,6 +29,10 @@ impl Unsent {
         self.0.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Lets `write` add to the outbox, and returns how many bytes it added.
     pub fn append(&mut self, outbox: &mut [u8], write: impl FnOnce(&mut [u8]) -> usize) -> usize {
         if self.is_empty() {

@@ -93,6 +93,7 @@ impl Watch {
                 }
             }
             Update::Event(Event::LogsMissed) => self.remark("some lines may be missing here"),
+            Update::Event(Event::View(_)) => {}
             Update::Lost { reason, .. } => self.fault = Some(reason),
         }
     }

@@ -67,6 +67,7 @@ pub fn to_json(event: &Event) -> Value {
             "trouble": line.is_trouble, "event": line.event,
         }),
         Event::LogsMissed => json!({ "type": "logs_missed" }),
+        Event::View(_) => unreachable!("nothing here asks to follow a player"),
     }
 }
 
@@ -86,6 +87,7 @@ pub fn to_line(event: &Event) -> String {
             format!("{} {warning}{}", stamp(line.uptime_ms), line.text)
         }
         Event::LogsMissed => "Some log lines may have been missed.".into(),
+        Event::View(_) => unreachable!("nothing here asks to follow a player"),
     }
 }
 

@@ -6,8 +6,10 @@ use tinore_core::wire::Version;
 use tinore_link::Client;
 use tinore_link::names::item_name;
 use tinore_link::typed::parse_name;
-use tinore_schemas::admin::PlayerInfo;
-use tinore_schemas::{Dimension, EntityPos, ItemStack, PlayerName, PlayerRecord};
+use tinore_schemas::admin::{Backlog, PlayerInfo};
+use tinore_schemas::{
+    Dimension, EntityPos, GameMode, ItemStack, PlayerName, PlayerRecord, Rotation,
+};
 
 use crate::confirm::Plan;
 use crate::global::Global;
@@ -66,19 +68,25 @@ struct Row {
     pos: EntityPos,
     health: u8,
     food: u8,
+    game_mode: GameMode,
+    rotation: Rotation,
+    backlog: Option<Backlog>,
     /// The ping and the protocol of a player who is online.
     link: Option<(u16, u16)>,
 }
 
 impl Row {
     fn online(player: &PlayerInfo) -> Self {
-        let PlayerInfo { name, dimension, pos, health, food, ping_ms, protocol } = player.clone();
-        Self { name, dimension, pos, health, food, link: Some((ping_ms, protocol)) }
+        let PlayerInfo { name, dimension, pos, health, food, game_mode, rotation, .. } =
+            player.clone();
+        let (backlog, link) = (Some(player.backlog), Some((player.ping_ms, player.protocol)));
+        Self { name, dimension, pos, health, food, game_mode, rotation, backlog, link }
     }
 
     fn offline(player: &PlayerRecord) -> Self {
-        let PlayerRecord { name, dimension, pos, health, food, .. } = player.clone();
-        Self { name, dimension, pos, health, food, link: None }
+        let PlayerRecord { name, dimension, pos, health, food, game_mode, rotation, .. } =
+            player.clone();
+        Self { name, dimension, pos, health, food, game_mode, rotation, backlog: None, link: None }
     }
 
     fn heading() -> String {
@@ -96,7 +104,9 @@ impl Row {
             format!("{ping:>4} ms {}", self.version().unwrap_or_default())
         });
         let place = place_columns(self.dimension, self.pos);
-        format!("{name:<16} {place} {health:>6} {food:>4} {link}")
+        let owed = self.backlog.map(|backlog| backlog.chunks).filter(|&chunks| chunks > 0);
+        let owed = owed.map(|chunks| format!(", {} behind", count(chunks, "chunk")));
+        format!("{name:<16} {place} {health:>6} {food:>4} {link}{}", owed.unwrap_or_default())
     }
 
     fn to_json(&self) -> Value {
@@ -105,6 +115,7 @@ impl Row {
             "name": self.name, "online": self.link.is_some(), "dimension": self.dimension,
             "x": x, "y": y, "z": z, "health": self.health, "food": self.food,
             "ping_ms": ping_ms, "protocol": protocol, "version": self.version(),
+            "game_mode": self.game_mode, "facing": self.rotation.compass(), "backlog": self.backlog,
         })
     }
 }
@@ -128,8 +139,9 @@ fn show(client: &mut Client, name: &PlayerName, global: &Global) -> anyhow::Resu
     let player = client.find_player(name)?;
     let online = client.players()?.iter().find(|it| it.name == player.name).map(Row::online);
     let row = online.unwrap_or_else(|| Row::offline(&player));
-    let mode = player.game_mode.name();
-    let mut words = format!("{}\n{}\n\nIn {mode} mode, with ", Row::heading(), row.to_line());
+    let (mode, facing) = (player.game_mode.name(), player.rotation.compass());
+    let table = format!("{}\n{}", Row::heading(), row.to_line());
+    let mut words = format!("{table}\n\nFacing {facing}. In {mode} mode, with ");
     words += if player.owns_anything() { "these:\nslot where    count item" } else { "nothing." };
 
     let mut inventory = Vec::new();
@@ -141,7 +153,7 @@ fn show(client: &mut Client, name: &PlayerName, global: &Global) -> anyhow::Resu
         inventory.push(json!({ "slot": slot, "item": item, "count": count, "damage": damage }));
     }
     let mut facts = row.to_json();
-    (facts["game_mode"], facts["inventory"]) = (mode.into(), inventory.into());
+    facts["inventory"] = inventory.into();
     report(global, &facts, words)
 }
 

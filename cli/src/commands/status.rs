@@ -8,7 +8,9 @@ use tinore_link::Mode;
 use tinore_link::saved::format_mac;
 use tinore_link::words::damage_warning;
 pub use tinore_link::words::describe_spec;
-use tinore_schemas::admin::{BoardInfo, BoardStatus, Status, StoreUsage, TickStats, WorldInfo};
+use tinore_schemas::admin::{
+    BoardInfo, BoardStatus, Disconnects, Status, StoreUsage, TickStats, Timing, Work, WorldInfo,
+};
 
 use crate::global::Global;
 use crate::output::{count, note, printable, report};
@@ -44,6 +46,7 @@ pub fn run(global: &Global) -> anyhow::Result<()> {
     ];
     if *mode == Mode::Live {
         rows.extend(live_rows(status));
+        rows.extend(recent_rows(&client.timing()?, &client.disconnects()?));
     }
     warn_of_damage(&status.changes);
     if let Some(board) = &status.board {
@@ -104,6 +107,29 @@ fn live_rows(status: &Status) -> [(&'static str, String); 4] {
         ("Ticks", describe_ticks(ticks)),
         ("Traffic", format!("{received} in, {sent} out, {chunks} sent")),
     ]
+}
+
+fn recent_rows(timing: &Timing, disconnects: &Disconnects) -> Vec<Row> {
+    let ago = |uptime_s: u32| {
+        let seconds = (timing.uptime_ms / 1000).saturating_sub(uptime_s.into());
+        format!("{} ago", humantime::format_duration(Duration::from_secs(seconds)))
+    };
+    let total: u64 = Work::ALL.map(|work| timing.totals[work]).iter().sum();
+    let shares = Work::ALL.into_iter().filter_map(|work| {
+        let percent = (100 * timing.totals[work]).checked_div(total).filter(|&it| it > 0)?;
+        Some(format!("{} {percent}%", work.name()))
+    });
+    let shares = (total > 0).then(|| shares.collect::<Vec<_>>().join(", "));
+    let slowest = timing.slowest.first().map(|tick| {
+        let (millis, cause) = (tick.micros as f32 / 1000.0, tick.cause.name());
+        format!("{millis:.2} ms, {}; {}% of it {cause}", ago(tick.uptime_s), tick.cause_percent)
+    });
+    let left =
+        disconnects.recent.iter().rev().find_map(|it| {
+            Some(format!("{}, {}: {}", it.name.as_ref()?, ago(it.uptime_s), it.reason))
+        });
+    let rows = [("Work", shares), ("Slowest", slowest), ("Last out", left)];
+    rows.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
 }
 
 fn describe_usage(usage: &StoreUsage) -> String {

@@ -9,6 +9,7 @@ pub mod player;
 pub mod rig;
 
 mod faults;
+mod follow;
 mod settings;
 mod targets;
 mod traffic;

@@ -33,6 +33,11 @@ pub enum Command<'a> {
     Kill(PlayerName),
     /// Those of one kind, or all of them. They drop nothing.
     RemoveMobs(Option<MobKind>),
+    /// As a [`MobInfo`](super::MobInfo) names it. It drops nothing.
+    RemoveMob {
+        slot: u16,
+        generation: u16,
+    },
     Kick(PlayerName, Reason),
     /// `None` pardons.
     SetBan(PlayerName, Option<Reason>),

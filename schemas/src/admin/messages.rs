@@ -5,10 +5,14 @@ use postcard_schema::key::Key;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BoardInfo, BoardRequest, Command, HistoryPage, LogEntry, MobPage, PackedAnchors, PlayerPage,
-    ScanResult, Status, Stream, WorldFault, WorldInfo,
+    BoardInfo, BoardRequest, Command, Disconnects, HistoryPage, LogEntry, MobPage, PackedAnchors,
+    PlayerPage, ScanResult, Status, Stream, Timing, ViewEnd, ViewPart, ViewRequest, WorldFault,
+    WorldInfo,
 };
-use crate::{BlockBox, BlockPos, BlockState, ChunkKey, Dimension, Settings, WorldParts};
+use crate::{
+    BlockBox, BlockPos, BlockState, ChunkKey, Dimension, PlayerName, PlayerRecord, Settings,
+    WorldParts,
+};
 
 /// A hash of the shape of every message. Two ends with different ones cannot talk.
 pub const FINGERPRINT: [u8; 8] = Key::for_path::<(ToServer, ToToolkit)>("tinore").to_bytes();
@@ -118,6 +122,14 @@ pub enum Request<'a> {
     },
     /// Answered with [`Reply::Anchors`].
     Anchors,
+    /// Answered with [`Reply::Timing`].
+    Timing,
+    /// Answered with [`Reply::Disconnects`].
+    Disconnects,
+    /// One who is online or remembered; answered with [`Reply::Player`].
+    Player(PlayerName),
+    /// Ends this link's [`Event::View`]s, and perhaps starts new ones, with a whole frame.
+    Follow(Option<ViewRequest>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -200,16 +212,25 @@ pub enum Reply<'a> {
     Networks(ScanResult),
     History(#[serde(borrow)] HistoryPage<'a>),
     Anchors(#[serde(borrow)] PackedAnchors<'a>),
+    Timing(Timing),
+    Disconnects(Disconnects),
+    Player(PlayerRecord),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 pub enum Event<'a> {
     /// Also sent unasked, each second, to an admin who waits for a job, as a sign of life.
-    Status(Status),
+    Status {
+        status: Status,
+        /// How many of the follow view's events came before this one.
+        view_parts: u16,
+    },
     Mobs(MobPage),
     Log(#[serde(borrow)] LogEntry<'a>),
     /// The link was too slow for the log, and some entries are gone.
     LogsMissed,
+    View(#[serde(borrow)] ViewPart<'a>),
+    ViewEnded(ViewEnd),
 }
 
 /// Why a request was not carried out. The world is as it was.
@@ -239,6 +260,8 @@ pub enum Refusal {
     InventoryFull,
     #[error("the server holds {limit} mobs at most; `kill` makes room")]
     TooManyMobs { limit: u16 },
+    #[error("that mob is no longer there")]
+    MobIsGone,
     #[error("the whitelist and the bans hold {limit} names together; remove one first")]
     TooManyNames { limit: u32 },
     #[error("the request is malformed or out of order")]

@@ -6,12 +6,15 @@
 
 mod board;
 mod command;
+mod disconnects;
 mod frame;
 mod history;
 mod log;
 mod messages;
 mod secure;
 mod telemetry;
+mod timing;
+mod view;
 mod wifi;
 
 pub use board::{
@@ -19,6 +22,7 @@ pub use board::{
     ScanResult, WorldFault,
 };
 pub use command::Command;
+pub use disconnects::{Disconnect, Disconnects};
 pub use frame::{BadFrame, FrameDecoder, FrameTooLong, encode_frame, max_payload};
 pub use history::{Anchor, Anchors, Deed, HistoryEntry, HistoryPage, PackedAnchors, Stream};
 pub use log::{CloseReason, Escaped, Harm, LogEntry, LogEvent};
@@ -28,8 +32,13 @@ pub use messages::{
 };
 pub use secure::{AdminKey, Handshake, NotAuthentic, Session};
 pub use telemetry::{
-    JobProgress, MobInfo, MobKind, MobPage, MobStats, Mood, PlayerInfo, PlayerPage, PlayerStats,
-    Status, StoreUsage, TickStats, Traffic, WorldInfo,
+    Backlog, JobProgress, MobInfo, MobKind, MobPage, MobStats, Mood, PlayerInfo, PlayerPage,
+    PlayerStats, Status, StoreUsage, TickStats, Traffic, WorldInfo,
+};
+pub use timing::{SlowTick, SlowTicks, Timing, Work, WorkTotals};
+pub use view::{
+    Figure, FrameLost, Replica, ViewBase, ViewCell, ViewEnd, ViewMode, ViewPart, ViewRequest,
+    ViewWindow, pack_cells, packed_len,
 };
 pub use wifi::{
     Address, BadSetting, Country, Credentials, HostName, Network, Networks, Password, Security,

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::BoardStatus;
 use crate::{
-    BlockPos, Dimension, EntityPos, PlayerName, Profile, Rotation, Settings, Ticks, WorldSpec,
+    BlockPos, Dimension, EntityPos, GameMode, PlayerName, Profile, Rotation, Settings, Ticks,
+    WorldSpec,
 };
 
 /// What seldom changes.
@@ -114,6 +115,18 @@ pub struct PlayerInfo {
     pub food: u8,
     pub ping_ms: u16,
     pub protocol: u16,
+    pub game_mode: GameMode,
+    pub rotation: Rotation,
+    pub backlog: Backlog,
+}
+
+/// What a player's connection has yet to take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
+pub struct Backlog {
+    /// In their view, and not sent.
+    pub chunks: u16,
+    /// Written, and waiting for room in the socket.
+    pub bytes: u16,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -151,6 +164,8 @@ impl MobKind {
 pub struct MobInfo {
     /// The place in the mob table.
     pub slot: u16,
+    /// Tells the mobs that have had this place apart.
+    pub generation: u16,
     pub kind: MobKind,
     pub dimension: Dimension,
     pub pos: EntityPos,

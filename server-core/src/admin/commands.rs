@@ -53,6 +53,11 @@ pub(super) fn run<P: Platform>(
         }
         Command::Kill(name) => game.kill(living(game, &name)?),
         Command::RemoveMobs(kind) => changed = remove_mobs(game, kind),
+        Command::RemoveMob { slot, generation } => {
+            let found = game.mob_table(slot).next().map(|mob| (mob.slot, mob.generation));
+            (found == Some((slot, generation))).then_some(()).ok_or(Refusal::MobIsGone)?;
+            game.remove_mob(slot);
+        }
         Command::Kick(name, note) => {
             let dismissal = Dismissal { reason: CloseReason::Kicked, note };
             *aftermath = Some(Aftermath::Dismiss(online(game, &name)?, dismissal));

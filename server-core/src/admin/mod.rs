@@ -6,6 +6,7 @@ mod reading;
 mod requests;
 mod telemetry;
 mod timing;
+mod view;
 
 use core::time::Duration;
 
@@ -17,10 +18,13 @@ use tinore_schemas::admin::{
 pub(crate) use self::commands::Aftermath;
 use self::telemetry::Subscription;
 pub(crate) use self::timing::TickTimer;
+use self::view::Following;
+pub(crate) use self::view::{Camera, Spot, Views};
 use crate::client::Client;
 use crate::game::Game;
 use crate::outbox::{Buffers, Unsent};
 use crate::store::Barrier;
+use crate::terrain::Canvas;
 use crate::{Instant, Platform, Transmit};
 
 const AUTHENTICATE_WITHIN: Duration = Duration::from_secs(10);
@@ -39,6 +43,10 @@ pub(crate) struct Context<'a, P: Platform> {
     pub traffic: tinore_schemas::admin::Traffic,
     /// As long as an outbox.
     pub scratch: &'a mut [u8],
+    /// This admin's, among all admins.
+    pub place: usize,
+    pub views: &'a mut Views<P::Memory>,
+    pub canvas: &'a mut Canvas,
     pub aftermath: Option<Aftermath>,
 }
 
@@ -70,8 +78,8 @@ enum Upload {
 
 pub(crate) struct Admin {
     security: Security,
-    /// The toolkit's, once it has sent one that we understand.
-    hello: Option<Hello>,
+    /// From the toolkit's hello, once it has sent one that we understand.
+    max_message: Option<u32>,
     last_heard: Instant,
     decoder: FrameDecoder,
     /// The length of a message in the inbox that has not been acted on.
@@ -81,13 +89,14 @@ pub(crate) struct Admin {
     upload: Upload,
     has_ordered_stop: bool,
     subscription: Subscription,
+    following: Following,
 }
 
 impl Admin {
     pub fn new(is_trusted: bool, now: Instant) -> Self {
         Self {
             security: if is_trusted { Security::Trusted } else { Security::AwaitingGreeting },
-            hello: None,
+            max_message: None,
             last_heard: now,
             decoder: FrameDecoder::new(),
             received: None,
@@ -96,6 +105,7 @@ impl Admin {
             upload: Upload::None,
             has_ordered_stop: false,
             subscription: Subscription::default(),
+            following: Following::default(),
         }
     }
 
@@ -105,7 +115,7 @@ impl Admin {
 
     /// A greeting can be replayed, so only a sealed hello proves that the peer has the key.
     pub fn is_stranger(&self) -> bool {
-        !self.is_trusted() && self.hello.is_none()
+        !self.is_trusted() && self.max_message.is_none()
     }
 
     pub fn last_heard(&self) -> Instant {
@@ -126,7 +136,10 @@ impl Admin {
             false => self.is_uploading().then_some(UPLOAD_PATIENCE),
         };
         let silence = patience.map(|patience| self.last_heard + patience);
-        silence.into_iter().chain(self.subscription.next_reading()).min()
+        [silence, self.subscription.next_reading(), self.following.deadline()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Returns false if the link has to go.
@@ -135,6 +148,7 @@ impl Admin {
             self.abandon_upload(game);
         }
         self.subscription.handle_time(game.now, self.is_waiting());
+        self.following.handle_time(game.now);
         !self.is_stranger() || game.now < self.last_heard + AUTHENTICATE_WITHIN
     }
 
@@ -265,7 +279,17 @@ impl Admin {
         context: &mut Context<'_, P>,
     ) -> Option<usize> {
         let reply = self.act_on_received(inbox, outbox, context);
-        reply.or_else(|| self.finished_write(context)).or_else(|| self.next_event(context))
+        let reply = reply.or_else(|| self.finished_write(context));
+        reply.or_else(|| self.next_event(context)).or_else(|| {
+            let room = self.room(outbox)?;
+            encode(&ToToolkit::Event(self.following.next_event(room, context)?), context.scratch)
+        })
+    }
+
+    /// As much of the outbox as a message to this toolkit may take.
+    fn room<'a>(&self, outbox: &'a mut [u8]) -> Option<&'a mut [u8]> {
+        let len = max_message(outbox.len()).min(self.max_message? as usize);
+        Some(&mut outbox[..len])
     }
 
     fn act_on_received<P: Platform>(
@@ -280,21 +304,22 @@ impl Admin {
                 // On a serial port, this is how a new run of the toolkit begins.
                 self.abandon_upload(context.game);
                 (self.last_write, self.subscription) = (None, Subscription::default());
-                self.hello = Some(hello).filter(|hello| hello.fingerprint == FINGERPRINT);
+                self.following = Following::default();
+                self.max_message = (hello.fingerprint == FINGERPRINT).then_some(hello.max_message);
                 context.game.world.set_anchor(context.game.clock(), hello.unix_time);
                 encode(&ToToolkit::Hello(Hello::new(max_message(inbox.len()), 0)), context.scratch)
             }
             // The toolkit greeted an earlier run: this is how it learns that a board has restarted.
-            ToServer::Request { .. } if self.hello.is_none() && self.is_trusted() => {
+            ToServer::Request { .. } if self.max_message.is_none() && self.is_trusted() => {
                 encode(&ToToolkit::Hello(Hello::new(max_message(inbox.len()), 0)), context.scratch)
             }
             ToServer::Request { id, request } => {
-                let room = max_message(outbox.len()).min(self.hello?.max_message as usize);
+                let room = self.room(outbox)?;
                 if !self.can_take(&request, context.game) {
                     self.received = Some(len);
                     return None;
                 }
-                let reply = self.serve(id, request, &mut outbox[..room], context)?;
+                let reply = self.serve(id, request, room, context)?;
                 encode(&ToToolkit::Reply { id, reply }, context.scratch)
             }
         }

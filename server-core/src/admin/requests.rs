@@ -1,7 +1,7 @@
 //! What each request does.
 
 use tinore_schemas::admin::{BoardRequest, Command, Refusal, Reply, Request, WorldInfo};
-use tinore_schemas::{BlockPos, Dimension, Settings, WorldParts};
+use tinore_schemas::{BlockPos, Dimension, PlayerName, Settings, WorldParts};
 
 use super::{Admin, Aftermath, Context, Progress, Upload, commands, history, reading};
 use crate::Platform;
@@ -44,6 +44,12 @@ impl Admin {
             }
             Request::History { stream, from } => history::page(game, stream, from, room),
             Request::Anchors => history::anchors(game, room),
+            Request::Timing => Ok(Reply::Timing(context.timer.timing(game.uptime_ms()))),
+            Request::Disconnects => Ok(Reply::Disconnects(game.disconnects.clone())),
+            Request::Player(name) => player(game, &name),
+            Request::Follow(request) => {
+                self.following.change(request, context).map(|()| Reply::Done)
+            }
             Request::Subscribe(topics) => {
                 self.subscription.change(topics, game);
                 Ok(Reply::Done)
@@ -113,6 +119,15 @@ fn info<P: Platform>(game: &Game<P>) -> WorldInfo {
         settings: game.state.settings.clone(),
         spawn: game.spawn,
     }
+}
+
+#[inline(never)]
+fn player<P: Platform>(game: &mut Game<P>, name: &PlayerName) -> Result<Reply<'static>, Refusal> {
+    let record = match game.find_player(name).and_then(|id| game.player(id)) {
+        Some(player) => Some(player.record.clone()),
+        None => game.world.load_player(name)?,
+    };
+    record.map(Reply::Player).ok_or(Refusal::UnknownPlayer)
 }
 
 fn board<P: Platform>(

@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use tinore_schemas::PlayerRecord;
 use tinore_schemas::admin::{Event, MobPage, PlayerInfo, PlayerPage, Status, ToToolkit, Topics};
 
 use super::{Admin, Context, encode};
@@ -79,7 +80,7 @@ impl Admin {
             Event::Mobs(page)
         } else if core::mem::take(&mut subscription.is_status_due) {
             subscription.next_mob = subscription.topics.mobs.then_some(0);
-            Event::Status(context.status())
+            Event::Status { status: context.status(), view_parts: self.following.parts_sent() }
         } else {
             return None;
         };
@@ -108,11 +109,25 @@ impl<P: Platform> Context<'_, P> {
     pub(super) fn players(&self, from: u16) -> PlayerPage {
         let online = self.game.players().skip_while(|(id, _)| id.0 < from);
         let (players, next) = paginate(online.filter_map(|(id, player)| {
-            let (protocol, ping_ms) = self.clients[id.index()].as_ref()?.link_quality()?;
+            let (protocol, ping_ms, backlog) = self.clients[id.index()].as_ref()?.link_quality()?;
             let record = &player.record;
-            let (name, dimension, pos) = (record.name.clone(), record.dimension, record.pos);
-            let (health, food) = (record.health, record.food);
-            Some((id.0, PlayerInfo { name, dimension, pos, health, food, ping_ms, protocol }))
+            let PlayerRecord { dimension, pos, rotation, game_mode, health, food, .. } = *record;
+            let name = record.name.clone();
+            Some((
+                id.0,
+                PlayerInfo {
+                    name,
+                    dimension,
+                    pos,
+                    health,
+                    food,
+                    ping_ms,
+                    protocol,
+                    game_mode,
+                    rotation,
+                    backlog,
+                },
+            ))
         }));
         PlayerPage { players, next }
     }

@@ -13,11 +13,12 @@ use core::fmt;
 use core::time::Duration;
 
 use tinore_schemas::PlayerName;
-use tinore_schemas::admin::{CloseReason, LogEvent, Traffic};
+use tinore_schemas::admin::{Backlog, CloseReason, LogEvent, Traffic};
 
 pub(crate) use self::greeting::is_local;
 pub(crate) use self::pool::{ChunkPool, PoolEntry, PoolMemory};
 use self::session::Session;
+pub(crate) use self::view::MAX_RADIUS as MAX_VIEW_RADIUS;
 use crate::game::{Dismissal, Game, PlayerId};
 use crate::outbox::{Buffers, Unsent};
 use crate::wire::{
@@ -111,10 +112,17 @@ impl Client {
         matches!(self.phase, Phase::Closing(_))
     }
 
-    /// The protocol and the ping of a player.
-    pub fn link_quality(&self) -> Option<(u16, u16)> {
+    /// Whether more of a chunk has to follow its packet.
+    pub fn is_amid_chunk(&self) -> bool {
+        matches!(&self.phase, Phase::Play(session) if session.is_amid_chunk())
+    }
+
+    /// The protocol, the ping and the backlog of a player.
+    pub fn link_quality(&self) -> Option<(u16, u16, Backlog)> {
         let Phase::Play(session) = &self.phase else { return None };
-        Some((session.version.protocol, session.ping_ms))
+        let bytes = self.unsent.len().try_into().unwrap_or(u16::MAX);
+        let backlog = Backlog { chunks: session.chunks_owed(), bytes };
+        Some((session.version.protocol, session.ping_ms, backlog))
     }
 
     /// The lowest gives way first when no slot is free. Players never do.

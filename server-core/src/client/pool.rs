@@ -6,7 +6,7 @@ use tinore_schemas::{ChunkKey, Dimension};
 use super::view::{NEAREST_FIRST, Square};
 use crate::feed::{Cursor, Overrun};
 use crate::game::{Game, Happening};
-use crate::terrain::Oreless;
+use crate::terrain::{Canvas, Oreless};
 use crate::wire::chunk::{self, ChunkScratch, Remainder};
 use crate::wire::{VERSIONS, Version};
 use crate::{Memory, Platform};
@@ -54,6 +54,20 @@ impl<M: Memory> ChunkPool<M> {
         self.memory.entries.fill(None);
     }
 
+    /// The room for the next packet, and a canvas, for other work between chunks.
+    pub fn lend(&mut self) -> (&mut [u8], &mut Canvas) {
+        let offset = self.next_room();
+        (&mut self.memory.arena[offset..][..self.max_packet], self.memory.scratch[0].canvas())
+    }
+
+    fn next_room(&mut self) -> usize {
+        let tail = self.memory.arena.len() - self.offset(self.written);
+        if tail < self.max_packet {
+            self.written += tail as u64;
+        }
+        self.offset(self.written)
+    }
+
     pub fn is_preparing(&self) -> bool {
         self.prepared_radius.is_some()
     }
@@ -97,11 +111,7 @@ impl<M: Memory> ChunkPool<M> {
         version: &Version,
         key: ChunkKey,
     ) -> PoolEntry {
-        let tail = self.memory.arena.len() - self.offset(self.written);
-        if tail < self.max_packet {
-            self.written += tail as u64;
-        }
-        let (start, offset) = (self.written, self.offset(self.written));
+        let (offset, start) = (self.next_room(), self.written);
         let room = &mut self.memory.arena[offset..][..self.max_packet];
         let hides_ores = game.state.settings.hide_ores;
         let (terrain, mut changes) = game.world.chunk(key);

@@ -115,6 +115,14 @@ impl Session {
         }
     }
 
+    pub fn is_amid_chunk(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    pub fn chunks_owed(&self) -> u16 {
+        self.view.as_ref().map_or(0, View::missing) + u16::from(self.is_amid_chunk())
+    }
+
     /// Entities have moved.
     pub fn handle_tick(&mut self) {
         self.entities_left = usize::MAX;

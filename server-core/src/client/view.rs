@@ -4,7 +4,14 @@ use tinore_schemas::{ChunkKey, ChunkPos, Settings};
 
 use crate::wire::{Packets, Sent};
 
-const MAX_RADIUS: u8 = *Settings::VIEW_DISTANCES.end();
+/// A bare board never serves a view wider than 15 chunks, and so keeps a quarter of the bits.
+#[cfg(target_os = "none")]
+type Row = u16;
+#[cfg(not(target_os = "none"))]
+type Row = u32;
+
+const ROWS: usize = Row::BITS as usize;
+pub(crate) const MAX_RADIUS: u8 = (ROWS as u8 - 1) / 2;
 const MAX_SIDE: usize = 2 * MAX_RADIUS as usize + 1;
 
 /// Every offset within the largest view, nearest first.
@@ -56,18 +63,18 @@ impl Square {
 /// A bit for each chunk of a square, by the low bits of its coordinates, so nothing shifts when
 /// the square moves.
 #[derive(Clone, Copy, Default)]
-struct ChunkBits([u32; 32]);
+struct ChunkBits([Row; ROWS]);
 
-const _: () = assert!(MAX_SIDE <= 32);
+const _: () = assert!(cfg!(target_os = "none") || MAX_RADIUS == *Settings::VIEW_DISTANCES.end());
 
 impl ChunkBits {
     fn get(&self, chunk: ChunkKey) -> bool {
-        self.0[chunk.pos.z as usize % 32] >> (chunk.pos.x & 31) & 1 != 0
+        self.0[chunk.pos.z as usize % ROWS] >> (chunk.pos.x as usize % ROWS) & 1 != 0
     }
 
     fn set(&mut self, chunk: ChunkKey, value: bool) {
-        let (row, bit) = (&mut self.0[chunk.pos.z as usize % 32], chunk.pos.x & 31);
-        *row = *row & !(1 << bit) | u32::from(value) << bit;
+        let (row, bit) = (&mut self.0[chunk.pos.z as usize % ROWS], chunk.pos.x as usize % ROWS);
+        *row = *row & !(1 << bit) | Row::from(value) << bit;
     }
 }
 
@@ -135,6 +142,12 @@ impl View {
             }
         }
         None
+    }
+
+    /// How many chunks [`Self::take_missing`] would give.
+    pub fn missing(&self) -> u16 {
+        let is_missing = |&chunk: &ChunkKey| !self.fresh.get(chunk) && chunk.pos.is_in_world();
+        self.square.chunks().filter(is_missing).count() as u16
     }
 
     pub fn resend(&mut self, chunk: ChunkKey) {

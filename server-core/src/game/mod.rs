@@ -9,6 +9,7 @@ mod combat;
 mod commands;
 mod gifts;
 mod ground;
+mod happenings;
 mod inventory;
 mod log;
 mod loot;
@@ -20,14 +21,16 @@ mod saving;
 mod sight;
 mod windows;
 
-use tinore_schemas::admin::{LogEvent, PlayerStats};
-use tinore_schemas::{BlockPos, BlockState, ChunkKey, Dimension, Item, Ticks, WorldState};
+use tinore_schemas::admin::{Disconnect, Disconnects, LogEvent, PlayerStats, Work};
+use tinore_schemas::{BlockPos, BlockState, Item, Ticks, WorldState};
 
 pub(crate) use self::access::Dismissal;
 pub(crate) use self::bulk::BulkStep;
 pub(crate) use self::commands::{Contents, Letter, grammar};
 pub(crate) use self::ground::GROUND_ITEMS;
 use self::ground::Ground;
+use self::happenings::Happenings;
+pub(crate) use self::happenings::{Happening, PackedHappening};
 pub(crate) use self::log::{Line, Log, MAX_LOG_ENTRY};
 pub(crate) use self::mobs::Mob;
 pub use self::player::offline_uuid;
@@ -39,27 +42,6 @@ use crate::platform::Slice;
 use crate::terrain::Generator;
 use crate::wire::Hand;
 use crate::{Instant, Memory, Platform, WorldOf};
-
-/// A change that every client, and anyone who is reading the world, must hear of.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Happening {
-    Block {
-        dimension: Dimension,
-        pos: BlockPos,
-        state: BlockState,
-    },
-    /// More of a chunk changed than is worth telling block by block.
-    Chunk(ChunkKey),
-    Container {
-        dimension: Dimension,
-        pos: BlockPos,
-    },
-    Inventory(PlayerId),
-    /// A page of the items on the ground.
-    Ground(u8),
-    /// Somebody joined or left.
-    Roster,
-}
 
 /// Something to see in passing, which a client that is behind can do without.
 #[derive(Clone, Copy, Debug)]
@@ -78,9 +60,11 @@ impl Effect {
 pub(crate) struct GameMemory<M: Memory> {
     pub players: M::Slice<Option<Player>>,
     pub mobs: M::Slice<Option<Mob>>,
+    /// How many mobs have left each slot.
+    pub mob_generations: M::Slice<u16>,
     /// A byte for each pair of a player and an entity.
     pub sights: M::Slice<u8>,
-    pub happenings: M::Slice<Happening>,
+    pub happenings: M::Slice<PackedHappening>,
     pub effects: M::Slice<Effect>,
     pub departures: M::Slice<[u8; 16]>,
     pub log: M::Slice<u8>,
@@ -99,12 +83,13 @@ pub(crate) struct Game<P: Platform> {
     pub world: WorldOf<P>,
     pub state: WorldState,
     pub spawn: BlockPos,
-    pub happenings: Feed<P::Memory, Happening>,
+    pub happenings: Happenings<P::Memory>,
     pub effects: Feed<P::Memory, Effect>,
     pub ground: Ground,
     /// The UUIDs of players who left, for tab lists.
     pub departures: Feed<P::Memory, [u8; 16]>,
     pub log: Log<P::Memory>,
+    pub disconnects: Disconnects,
     /// Counts fills, loads and restores.
     pub era: u32,
     /// The time of the driver's present call.
@@ -117,6 +102,7 @@ pub(crate) struct Game<P: Platform> {
     players_end: usize,
     online: u16,
     mobs: Slice<P, Option<Mob>>,
+    mob_generations: Slice<P, u16>,
     sights: Sights<P::Memory>,
     /// Blocks that the running fill or load has changed.
     bulk_edits: usize,
@@ -134,11 +120,12 @@ impl<P: Platform> Game<P> {
         let mut game = Self {
             state: world.state().clone(),
             spawn: world.generator().spawn(),
-            happenings: Feed::new(memory.happenings),
+            happenings: Happenings::new(memory.happenings),
             effects: Feed::new(memory.effects),
             ground: Ground::EMPTY,
             departures: Feed::new(memory.departures),
             log: Log::new(memory.log),
+            disconnects: Disconnects::default(),
             era: 0,
             now,
             limits,
@@ -149,6 +136,7 @@ impl<P: Platform> Game<P> {
             players_end: 0,
             online: 0,
             mobs: memory.mobs,
+            mob_generations: memory.mob_generations,
             bulk_edits: 0,
             nature: nature::Nature::new(world.state().age),
             saving: saving::Saving::default(),
@@ -159,7 +147,8 @@ impl<P: Platform> Game<P> {
         game
     }
 
-    pub fn tick(&mut self) {
+    /// `lap` hears of each kind of work as it ends.
+    pub fn tick(&mut self, mut lap: impl FnMut(Work)) {
         if self.online == 0 {
             return;
         }
@@ -170,11 +159,18 @@ impl<P: Platform> Game<P> {
             self.set_day_time(self.state.day_time);
         }
         self.player_ids().for_each(|id| _ = self.live(id));
+        lap(Work::Other);
         self.move_mobs();
+        lap(Work::Mobs);
         self.run_nature();
+        lap(Work::Fluids);
+        self.save_if_urgent();
+        lap(Work::Storage);
         self.tend_ground();
         self.publish_players();
+        lap(Work::Other);
         self.save_if_due();
+        lap(Work::Storage);
     }
 
     pub fn set_day_time(&mut self, time: Ticks) {
@@ -209,7 +205,19 @@ impl<P: Platform> Game<P> {
         self.now.millis_since(self.started)
     }
 
+    pub fn uptime_s(&self) -> u32 {
+        (self.uptime_ms() / 1000) as u32
+    }
+
     pub fn log(&mut self, event: LogEvent<'_>) {
+        let ended = match &event {
+            LogEvent::Left { name, reason } => Some((Some(name.clone()), *reason)),
+            LogEvent::Rejected { reason } => Some((None, *reason)),
+            _ => None,
+        };
+        if let Some((name, reason)) = ended {
+            self.disconnects.add(Disconnect { uptime_s: self.uptime_s(), name, reason });
+        }
         self.log.push(self.uptime_ms(), event);
     }
 }

@@ -1,7 +1,7 @@
 //! Opens and closes connections, and routes their bytes.
 
 use tinore_schemas::PlayerName;
-use tinore_schemas::admin::{CloseReason, LogEvent};
+use tinore_schemas::admin::{CloseReason, LogEvent, Work};
 
 use super::schedule::SWEEP_EVERY;
 use super::{ConnId, Full, Link, Server, Transmit};
@@ -40,7 +40,7 @@ impl<P: Platform> Server<P> {
             Some(Place::Client(index)) => {
                 self.client_input(index, &mut rest);
                 self.traffic.bytes_in += (bytes.len() - rest.len()) as u64;
-                self.timer.add_work(self.micros_since(start));
+                self.timer.add_work(Work::Input, self.micros_since(start));
                 // Speech that has to wait is tried again at the next tick, not at once.
                 if rest.len() == bytes.len() {
                     return 0;
@@ -58,13 +58,16 @@ impl<P: Platform> Server<P> {
         let start = self.enter(now);
         match self.place(id) {
             Some(Place::Client(index)) => {
+                let chunks = (self.traffic.chunks_sent, self.is_amid_chunk(index));
                 let transmit = self.client_output(index, out);
-                self.timer.add_work(self.micros_since(start));
+                let is_chunks = chunks != (self.traffic.chunks_sent, false);
+                let work = if is_chunks { Work::Chunks } else { Work::Other };
+                self.timer.add_work(work, self.micros_since(start));
                 transmit
             }
             Some(Place::Admin(index)) => {
                 let transmit = self.admin_output(index, out);
-                self.timer.add_background(self.micros_since(start));
+                self.timer.add_background(Work::Admin, self.micros_since(start));
                 self.leave();
                 transmit
             }
@@ -199,6 +202,10 @@ impl<P: Platform> Server<P> {
         }
     }
 
+    fn is_amid_chunk(&self, index: usize) -> bool {
+        self.clients[index].as_ref().is_some_and(Client::is_amid_chunk)
+    }
+
     fn client_output(&mut self, index: usize, out: &mut [u8]) -> Option<Transmit> {
         let buffers = Buffers::share(&mut self.client_bytes, self.clients.len(), index, INBOX_LEN);
         let (game, pool, traffic) = (&mut self.game, &mut self.pool, &mut self.traffic);
@@ -221,6 +228,7 @@ impl<P: Platform> Server<P> {
     fn admin_output(&mut self, index: usize, out: &mut [u8]) -> Option<Transmit> {
         let buffers =
             Buffers::share(&mut self.admin_bytes, self.admins.len(), index, self.admin_inbox);
+        let (scratch, canvas) = self.pool.lend();
         let mut context = Context {
             platform: &mut self.platform,
             key: &mut self.admin_key,
@@ -228,7 +236,10 @@ impl<P: Platform> Server<P> {
             clients: &self.clients,
             timer: &self.timer,
             traffic: self.traffic,
-            scratch: &mut self.admin_scratch,
+            scratch: &mut scratch[..buffers.outbox.len()],
+            place: index,
+            views: &mut self.views,
+            canvas,
             aftermath: None,
         };
         let admin = self.admins[index].as_mut()?;

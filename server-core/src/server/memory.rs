@@ -1,11 +1,12 @@
 //! The server's capacities under each profile, and the memory that they take.
 
 use tinore_schemas::Profile;
+use tinore_schemas::admin::ViewWindow;
 
 use super::slots::Slot;
-use crate::admin::{Admin, max_message};
-use crate::client::{Client, PoolEntry, PoolMemory};
-use crate::game::{Effect, GROUND_ITEMS, GameMemory, Happening, MAX_LOG_ENTRY, Mob, Player};
+use crate::admin::{Admin, Camera, Spot, Views, max_message};
+use crate::client::{Client, MAX_VIEW_RADIUS, PoolEntry, PoolMemory};
+use crate::game::{Effect, GROUND_ITEMS, GameMemory, MAX_LOG_ENTRY, Mob, PackedHappening, Player};
 use crate::wire::INBOX_LEN;
 use crate::wire::chunk::{ChunkScratch, MIN_PACKET_ROOM};
 use crate::{Borrowed, Memory, OwnedMemory};
@@ -29,7 +30,11 @@ pub(super) struct Capacities {
     log_bytes: usize,
     admins: usize,
     pub admin_inbox: usize,
+    /// At most `max_packet`, since an admin's message is put together where the next chunk will be.
     admin_outbox: usize,
+    /// How many admins can follow a player at once, and the largest window of each.
+    views: usize,
+    view_cells: usize,
 }
 
 const KIB: usize = 1024;
@@ -50,13 +55,15 @@ const BOARD: Capacities = Capacities {
     admins: 5,
     admin_inbox: 576,
     admin_outbox: 832,
+    views: 1,
+    view_cells: 29 * 19,
 };
 
 const DESKTOP: Capacities = Capacities {
     players: 512,
     spare_clients: 32,
     mobs: 512,
-    view_distance: *tinore_schemas::Settings::VIEW_DISTANCES.end(),
+    view_distance: MAX_VIEW_RADIUS,
     max_packet: 32 * KIB,
     pool_entries: 64 * 64,
     pool_bytes: 4 * KIB * KIB,
@@ -68,6 +75,8 @@ const DESKTOP: Capacities = Capacities {
     admins: 16,
     admin_inbox: 32 * KIB,
     admin_outbox: 32 * KIB,
+    views: 4,
+    view_cells: ViewWindow::MAX_CELLS,
 };
 
 /// For a world that is only looked at and edited.
@@ -75,10 +84,16 @@ const UNSERVED: Capacities = Capacities {
     admins: 1,
     admin_inbox: DESKTOP.admin_inbox,
     admin_outbox: DESKTOP.admin_outbox,
+    max_packet: DESKTOP.max_packet,
+    pool_bytes: DESKTOP.max_packet,
+    views: 0,
     ..BOARD
 };
 
 const _: () = assert!(max_message(BOARD.admin_outbox) > MAX_LOG_ENTRY + 2);
+const _: () = assert!(BOARD.admin_outbox <= BOARD.max_packet);
+const _: () = assert!(DESKTOP.admin_outbox <= DESKTOP.max_packet);
+const _: () = assert!(BOARD.view_distance <= MAX_VIEW_RADIUS);
 
 /// How many can play at once, whatever the settings say.
 pub const fn most_players(profile: Profile) -> u16 {
@@ -118,7 +133,7 @@ pub struct ServerMemory<M: Memory> {
     pub(super) client_bytes: M::Slice<u8>,
     pub(super) admins: M::Slice<Option<Admin>>,
     pub(super) admin_bytes: M::Slice<u8>,
-    pub(super) admin_scratch: M::Slice<u8>,
+    pub(super) views: Views<M>,
     pub(super) game: GameMemory<M>,
     pub(super) pool: PoolMemory<M>,
 }
@@ -144,12 +159,16 @@ impl<M: OwnedMemory> ServerMemory<M> {
             client_bytes: M::bytes(capacities.client_bytes()),
             admins: M::slice(capacities.admins, || None),
             admin_bytes: M::bytes(capacities.admin_bytes()),
-            admin_scratch: M::bytes(capacities.admin_outbox),
+            views: Views {
+                cameras: M::slice(capacities.views, || None),
+                spots: M::slice(capacities.views * capacities.view_cells, || Spot::NEW),
+            },
             game: GameMemory {
                 players: M::slice(capacities.clients(), || None),
                 mobs: M::slice(capacities.mobs, || None),
+                mob_generations: M::slice(capacities.mobs, || 0),
                 sights: M::bytes(capacities.sights()),
-                happenings: M::slice(capacities.happenings, || Happening::Roster),
+                happenings: M::slice(capacities.happenings, || PackedHappening::Roster),
                 effects: M::slice(capacities.effects, || Effect::UNUSED),
                 departures: M::slice(capacities.departures, || [0; 16]),
                 log: M::bytes(capacities.log_bytes),
@@ -170,11 +189,13 @@ pub struct BoardServerMemory {
     client_bytes: [u8; BOARD.client_bytes()],
     admins: [Option<Admin>; BOARD.admins],
     admin_bytes: [u8; BOARD.admin_bytes()],
-    admin_scratch: [u8; BOARD.admin_outbox],
+    cameras: [Option<Camera>; BOARD.views],
+    spots: [Spot; BOARD.views * BOARD.view_cells],
     players: [Option<Player>; BOARD.clients()],
     mobs: [Option<Mob>; BOARD.mobs],
+    mob_generations: [u16; BOARD.mobs],
     sights: [u8; BOARD.sights()],
-    happenings: [Happening; BOARD.happenings],
+    happenings: [PackedHappening; BOARD.happenings],
     effects: [Effect; BOARD.effects],
     departures: [[u8; 16]; BOARD.departures],
     log: [u8; BOARD.log_bytes],
@@ -195,11 +216,13 @@ impl BoardServerMemory {
             client_bytes: [0; _],
             admins: [const { None }; _],
             admin_bytes: [0; _],
-            admin_scratch: [0; _],
+            cameras: [const { None }; _],
+            spots: [Spot::NEW; _],
             players: [const { None }; _],
             mobs: [None; _],
+            mob_generations: [0; _],
             sights: [0; _],
-            happenings: [Happening::Roster; _],
+            happenings: [PackedHappening::Roster; _],
             effects: [Effect::UNUSED; _],
             departures: [[0; 16]; _],
             log: [0; _],
@@ -217,10 +240,11 @@ impl BoardServerMemory {
             client_bytes: &mut self.client_bytes,
             admins: &mut self.admins,
             admin_bytes: &mut self.admin_bytes,
-            admin_scratch: &mut self.admin_scratch,
+            views: Views { cameras: &mut self.cameras, spots: &mut self.spots },
             game: GameMemory {
                 players: &mut self.players,
                 mobs: &mut self.mobs,
+                mob_generations: &mut self.mob_generations,
                 sights: &mut self.sights,
                 happenings: &mut self.happenings,
                 effects: &mut self.effects,

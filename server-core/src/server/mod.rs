@@ -15,7 +15,7 @@ pub use self::budget::{BOARD_RAM, BOARD_RAM_BUDGET};
 pub use self::memory::{BoardServerMemory, ServerMemory, most_players};
 pub use self::slots::ConnId;
 use self::slots::Slots;
-use crate::admin::{Admin, TickTimer};
+use crate::admin::{Admin, TickTimer, Views};
 use crate::client::{ChunkPool, Client};
 use crate::feed::Cursor;
 use crate::game::{Game, Limits};
@@ -69,7 +69,7 @@ pub struct Server<P: Platform> {
     client_bytes: Slice<P, u8>,
     admins: Slice<P, Option<Admin>>,
     admin_bytes: Slice<P, u8>,
-    admin_scratch: Slice<P, u8>,
+    views: Views<P::Memory>,
     admin_inbox: usize,
     admin_key: Option<AdminKey>,
     timer: TickTimer,
@@ -109,7 +109,7 @@ impl<P: Platform> Server<P> {
             client_bytes: memory.client_bytes,
             admins: memory.admins,
             admin_bytes: memory.admin_bytes,
-            admin_scratch: memory.admin_scratch,
+            views: memory.views,
             admin_inbox: capacities.admin_inbox,
             admin_key: options.admin_key,
             timer: TickTimer::default(),

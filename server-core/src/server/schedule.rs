@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use tinore_schemas::admin::{CloseReason, EditOutcome, Refusal};
+use tinore_schemas::admin::{CloseReason, EditOutcome, Refusal, Work};
 
 use super::Server;
 use crate::game::BulkStep;
@@ -34,22 +34,24 @@ impl<P: Platform> Server<P> {
             self.sweep();
         }
         self.serve_admin_deadlines();
-        if self.timer.begin_tick(now) {
-            self.tick();
-            self.timer.add_work(self.micros_since(start));
+        if self.timer.begin_tick(&self.game) {
+            self.tick(start);
         } else {
-            self.work_in_background();
-            self.timer.add_background(self.micros_since(start));
+            let work = self.work_in_background();
+            self.timer.add_background(work, self.micros_since(start));
         }
         self.leave();
     }
 
-    fn tick(&mut self) {
+    fn tick(&mut self, mut start: u32) {
         if self.game.world.is_upload_in_the_way() {
             self.admins.iter_mut().flatten().for_each(|it| it.give_way_to_play(&mut self.game));
             self.wake_admins();
         }
-        self.game.tick();
+        self.game.tick(|work| {
+            let end = self.platform.micros();
+            self.timer.add_work(work, end.wrapping_sub(core::mem::replace(&mut start, end)));
+        });
         (self.is_job_waiting, self.job_steps) = (false, 0);
         for id in self.game.player_ids() {
             if let Some(client) = &mut self.clients[id.index()] {
@@ -57,6 +59,7 @@ impl<P: Platform> Server<P> {
                 self.slots.wake(id.index());
             }
         }
+        self.timer.add_work(Work::Other, self.micros_since(start));
     }
 
     fn sweep(&mut self) {
@@ -94,18 +97,26 @@ impl<P: Platform> Server<P> {
     }
 
     /// One slice, of the most pressing kind.
-    fn work_in_background(&mut self) {
-        if self.can_step_job() {
+    fn work_in_background(&mut self) -> Work {
+        let work = if self.can_step_job() {
             self.step_job();
+            Work::Admin
         } else if self.game.world.needs_maintenance() {
             self.game.maintain_store();
             self.is_job_waiting = false;
             self.wake_admins();
-        } else {
+            Work::Storage
+        } else if self.pool.is_preparing() {
             self.pool.prepare(&mut self.game);
-        }
+            Work::Chunks
+        } else if self.game.world.wants_commit() {
+            Work::Storage
+        } else {
+            Work::Other
+        };
         self.game.world.commit_upkeep();
         self.game.save_if_urgent();
+        work
     }
 
     fn step_job(&mut self) {

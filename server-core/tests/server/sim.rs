@@ -20,7 +20,8 @@ pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub const TICK: Duration = Duration::from_millis(50);
 pub const SECOND: Duration = Duration::from_secs(1);
 
-pub struct Simulated;
+/// Its stopwatch runs only while the flash is written.
+pub struct Simulated(SimFlash);
 
 impl Platform for Simulated {
     type Memory = Boxed;
@@ -32,7 +33,7 @@ impl Platform for Simulated {
     }
 
     fn micros(&self) -> u32 {
-        0
+        self.0.traffic().bytes_written as u32
     }
 }
 
@@ -47,6 +48,8 @@ pub struct Sim {
     pub is_disk_stuck: bool,
     /// Every log entry so far, in words.
     pub log: Vec<String>,
+    /// The follow view's events, as they were sent.
+    pub view_messages: Vec<Vec<u8>>,
     pub flash: SimFlash,
     bots: Vec<Bot>,
     admin: ConnId,
@@ -100,7 +103,7 @@ impl Sim {
         let world = World::open(flash.clone(), WorldMemory::allocate(Profile::Esp32c3)).unwrap();
         let options = Options { admin_key: Some(KEY), ..Options::default() };
         let (memory, now) = (ServerMemory::allocate(Profile::Esp32c3), Instant(0));
-        let mut server = Server::new(Simulated, world, memory, options, now);
+        let mut server = Server::new(Simulated(flash.clone()), world, memory, options, now);
         let admin = server.handle_open(now, Link::AdminTrusted).unwrap();
         let (log, bots, replies, from_server) = Default::default();
         let mut sim = Self {
@@ -108,6 +111,7 @@ impl Sim {
             now,
             is_disk_stuck: false,
             log,
+            view_messages: Vec::new(),
             flash,
             bots,
             admin,
@@ -220,6 +224,9 @@ impl Sim {
             let payload = &buffer[..len.unwrap()];
             match postcard::from_bytes(payload).unwrap() {
                 ToToolkit::Event(Event::Log(entry)) => self.log.push(entry.event.to_string()),
+                ToToolkit::Event(Event::View(_) | Event::ViewEnded(_)) => {
+                    self.view_messages.push(payload.to_vec())
+                }
                 ToToolkit::Reply { .. } => self.replies.push(payload.to_vec()),
                 _ => {}
             }

@@ -60,6 +60,9 @@ pub fn reading(status: Status) -> Update {
         food: 20,
         ping_ms: 3 * number,
         protocol: 772,
+        game_mode: Default::default(),
+        rotation: Default::default(),
+        backlog: Default::default(),
     };
     Update::Reading { info, players: (1..=status.players.online).map(player).collect(), status }
 }
@@ -75,6 +78,7 @@ pub fn lost(is_passing: bool) -> Update {
 pub fn mobs(count: u16) -> Update {
     let mob = |slot: u16| MobInfo {
         slot,
+        generation: 0,
         kind: [MobKind::Sheep, MobKind::Cow, MobKind::Sheep, MobKind::Pig][usize::from(slot % 4)],
         dimension: Dimension::Overworld,
         pos: EntityPos::standing_in(BlockPos::new(i32::from(slot) * 37 % 90 - 40, 70, slot.into())),

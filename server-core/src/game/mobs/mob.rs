@@ -37,7 +37,7 @@ impl Heading {
         [(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)];
 
     pub fn of_yaw(yaw: u8) -> Self {
-        Self(yaw.wrapping_add(16) / 32)
+        Self(Rotation { yaw, pitch: 0 }.octant())
     }
 
     pub fn between(from: EntityPos, to: EntityPos) -> Self {

@@ -32,8 +32,12 @@ impl<P: Platform> Game<P> {
         self.mobs.get(usize::from(slot))?.as_ref()
     }
 
+    pub fn living_mobs(&self) -> impl Iterator<Item = &Mob> {
+        self.mobs.iter().flatten()
+    }
+
     pub fn mob_stats(&self) -> MobStats {
-        let alive = self.mobs.iter().flatten().count() as u16;
+        let alive = self.living_mobs().count() as u16;
         MobStats { alive, capacity: self.mobs.len() as u16 }
     }
 
@@ -43,6 +47,7 @@ impl<P: Platform> Game<P> {
             let (pose, looks) = (mob.pose(), mob.looks());
             Some(MobInfo {
                 slot,
+                generation: self.mob_generations[usize::from(slot)],
                 kind: mob.kind(),
                 dimension: mob.dimension(),
                 pos: pose.pos,
@@ -57,6 +62,8 @@ impl<P: Platform> Game<P> {
 
     pub fn remove_mob(&mut self, slot: u16) {
         if self.mobs.get_mut(usize::from(slot)).and_then(Option::take).is_some() {
+            let generation = &mut self.mob_generations[usize::from(slot)];
+            *generation = generation.wrapping_add(1);
             self.sights.vacate(Entity::Mob(slot), self.players_end);
         }
     }

@@ -77,7 +77,6 @@ impl<P: Platform> Game<P> {
                 break;
             }
         }
-        self.save_if_urgent();
     }
 
     /// Takes one step through the area whose blocks the agenda had no room for. Whatever is

@@ -44,6 +44,10 @@ impl ChunkScratch {
     pub const fn new() -> Self {
         Self { canvas: Canvas::new(), sky: Skylight::new(), rows: RowScratch::new() }
     }
+
+    pub(crate) fn canvas(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
 }
 
 impl Default for ChunkScratch {
