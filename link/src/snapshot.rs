@@ -60,9 +60,19 @@ impl Changes {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Dimension, BlockPos, BlockState)> {
-        self.chunks.iter().flat_map(|(chunk, changes)| {
-            changes.iter().map(|it| (chunk.dimension, chunk.pos.block(it.at()), it.state()))
-        })
+        self.in_chunks(|_| true)
+    }
+
+    /// The changes of the chunks that `is_wanted` accepts.
+    pub fn in_chunks(
+        &self,
+        is_wanted: impl Fn(ChunkKey) -> bool,
+    ) -> impl Iterator<Item = (Dimension, BlockPos, BlockState)> {
+        self.chunks.iter().filter(move |&(&chunk, _)| is_wanted(chunk)).flat_map(
+            |(chunk, changes)| {
+                changes.iter().map(|it| (chunk.dimension, chunk.pos.block(it.at()), it.state()))
+            },
+        )
     }
 
     /// `None` is generated terrain. A position outside the world is left alone.

@@ -1,6 +1,7 @@
 //! Which columns of the world a map shows.
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 
 use tinore_schemas::WORLD_BORDER;
 
@@ -15,6 +16,9 @@ pub struct Area {
 }
 
 impl Area {
+    pub(crate) const WORLD: Self =
+        Self { x: [-WORLD_BORDER, WORLD_BORDER - 1], z: [-WORLD_BORDER, WORLD_BORDER - 1] };
+
     /// Takes corners in either order. Returns `None` if one is outside the world.
     pub fn between([x1, z1]: [i32; 2], [x2, z2]: [i32; 2]) -> Option<Self> {
         let is_inside = [x1, z1, x2, z2].iter().all(|n| (-WORLD_BORDER..WORLD_BORDER).contains(n));
@@ -124,6 +128,27 @@ impl Grid {
                 scale_that_fits: area.finest_scale(scale, fits).blocks,
             })
         }
+    }
+
+    pub(crate) fn of_column(x: i32, z: i32) -> Self {
+        Self { area: Area { x: [x, x], z: [z, z] }, scale: Scale::square(NonZeroU32::MIN) }
+    }
+
+    /// Some of the cells that start at multiples of the scale, counted from 0, 0. Those that start
+    /// outside `limits` are left off, but one is always kept.
+    pub(crate) fn aligned(cells: [Range<i32>; 2], scale: Scale, limits: Area) -> Self {
+        let [x, z] = [(0, limits.x), (1, limits.z)].map(|(axis, [low, high])| {
+            let step = scale.steps()[axis] as i32;
+            [cells[axis].start, cells[axis].end - 1]
+                .map(|cell| cell.clamp(-(-low).div_euclid(step), high.div_euclid(step)) * step)
+        });
+        Self { area: Area { x, z }, scale }
+    }
+
+    /// Some of its columns and rows, at least one of each.
+    pub(crate) fn part(&self, [columns, rows]: &[Range<usize>; 2]) -> Self {
+        let x = [self.x(columns.start), self.x(columns.end - 1)];
+        Self { area: Area { x, z: [self.z(rows.start), self.z(rows.end - 1)] }, ..*self }
     }
 
     pub fn area(&self) -> Area {

@@ -19,7 +19,7 @@ const NETHER_ROOF: i32 = 113;
 /// Room above the ground for trees, in an upright slice.
 const HEADROOM: i32 = 12;
 /// Blocks around those at the middle's height, for hills and hollows to come into a window from.
-const ISO_MARGIN: u32 = 24;
+pub(crate) const ISO_MARGIN: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum View {
@@ -49,7 +49,7 @@ pub enum Place {
 ///
 /// A slice stands upright at `x` or `z`, or lies level at `y` if neither is given; with none of the
 /// three it runs from west to east through the middle. Other views of blocks leave out what is above `y`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cut {
     pub x: Option<i32>,
     pub y: Option<i32>,

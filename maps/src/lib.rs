@@ -1,6 +1,7 @@
 //! Maps of a world. A [`Request`] says what to show of a [`World`], and the [`Map`] that it gives
 //! can be had as characters, as a [`Picture`] or as values. [`iso::Scene`] is the isometric view
-//! that can be edited and scrolled. Nothing here reads from a terminal or asks about one.
+//! that can be edited and scrolled, and a [`viewport::Viewport`] is any view that is moved about.
+//! Nothing here reads from a terminal or asks about one.
 
 pub mod color;
 mod grid;
@@ -10,14 +11,16 @@ mod map;
 mod materials;
 pub mod paint;
 mod picture;
+mod reuse;
 pub mod seeds;
 pub mod text;
+pub mod viewport;
 mod views;
 mod world;
 
 pub use grid::{Area, Grid, MAX_CELLS, Scale, TooLarge};
 pub use layout::{Cut, Medium, Place, Request, View};
-pub use map::{Map, Mark};
+pub use map::{Map, Mark, SPAWN, Sign};
 pub use picture::Picture;
 pub use views::{BIOMES, Drawing, Group, Heights, Key, Values};
 pub use world::World;

@@ -15,10 +15,10 @@ use crate::{
 };
 
 /// A symbol and a colour.
-type Sign = (u8, Rgb);
+pub type Sign = (u8, Rgb);
 
-const SPAWN: Sign = (b'@', rgb(0xFF2B3A));
-const CHANGED: Sign = (b'x', rgb(0xFF4FD8));
+pub const SPAWN: Sign = (b'@', rgb(0xFF2B3A));
+pub(crate) const CHANGED: Sign = (b'x', rgb(0xFF4FD8));
 /// The last is for all further players.
 const PLAYERS: [Sign; 7] = [
     (b'1', rgb(0xFFF200)),

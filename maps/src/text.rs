@@ -9,7 +9,7 @@ const COLUMNS_PER_LABEL: usize = 12;
 const RESET: &str = "\x1b[0m";
 
 /// The characters across and down that a map with its frame may fill.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Page {
     pub columns: u32,
     pub lines: u32,

@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use tinore_core::terrain::{Canvas, Generator, Painter};
 use tinore_link::Changes;
 use tinore_schemas::{
-    BlockPos, BlockState, ChunkKey, Dimension, LocalChange, LocalPos, MAX_Y, MIN_Y, SECTIONS,
+    BlockBox, BlockPos, BlockState, ChunkKey, Dimension, LocalChange, LocalPos, MAX_Y, MIN_Y,
+    SECTIONS,
 };
 
 use crate::Grid;
@@ -35,12 +36,21 @@ impl<G: Generator + Sync> World<'_, G> {
         self.generator.sea_level(self.dimension)
     }
 
+    /// The highest y of a column, up to `ceiling`, that is not air.
+    pub fn top(&self, x: i32, z: i32, ceiling: i32) -> Option<i32> {
+        let top = self.columns(Grid::of_column(x, z), MIN_Y, |column| column.top(ceiling))[0];
+        (top >= MIN_Y).then_some(top)
+    }
+
     /// The changes within a grid, each with the index of its cell.
     pub(crate) fn changes_in(
         &self,
         grid: Grid,
     ) -> impl Iterator<Item = (usize, BlockPos, BlockState)> {
-        let here = self.changes.iter().filter(|&(dimension, ..)| dimension == self.dimension);
+        let [min, max] = grid.corners().map(|[x, z]| BlockPos::new(x, 0, z));
+        let here = self.changes.in_chunks(move |chunk| {
+            chunk.dimension == self.dimension && BlockBox { min, max }.touches(chunk.pos)
+        });
         here.filter_map(move |(_, pos, state)| {
             let (column, row) = grid.cell_of(pos.x, pos.z)?;
             Some((row * grid.columns() + column, pos, state))

@@ -13,8 +13,8 @@ use tinore_schemas::{BlockPos, BlockState};
 
 pub use self::geometry::Face;
 use self::geometry::{Depth, Spot, Triangle, mirrored};
-pub(crate) use self::volume::TALLEST_CUBE;
 pub use self::volume::{Sight, Volume};
+pub(crate) use self::volume::{TALLEST_CUBE, level};
 use crate::Picture;
 use crate::color::Rgb;
 use crate::paint::{Form, Look, VOID};
@@ -63,6 +63,15 @@ impl Window {
     }
 }
 
+/// A pixel of a cube, such as a cursor, that is tested against the scene and is no part of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Covered {
+    pub pixel: [i32; 2],
+    pub face: Face,
+    /// Whether something solid is in front of it.
+    pub is_hidden: bool,
+}
+
 /// One triangle of the depth grid.
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -105,6 +114,10 @@ impl Scene {
         &self.volume
     }
 
+    pub(crate) fn into_volume(self) -> Volume {
+        self.volume
+    }
+
     pub fn window(&self) -> Window {
         self.window
     }
@@ -122,6 +135,30 @@ impl Scene {
                 .is_some_and(|at| self.cells[at].depth <= depth)
         };
         Triangle::of_block(cube).into_iter().filter(is_visible).count()
+    }
+
+    /// The pixels of the window that a cube covers.
+    pub fn cover(&self, cube: BlockPos) -> Vec<Covered> {
+        let ([x, y], zoom) = (self.window.pixel_of(cube), self.window.zoom);
+        let near =
+            (y - 2 * zoom..=y + zoom).flat_map(|y| (x - zoom..x + zoom).map(move |x| [x, y]));
+        let covered = |pixel| {
+            let (triangle, cell) = self.cell_at(pixel)?;
+            let (_, depth) = Triangle::of_block(cube).into_iter().find(|it| it.0 == triangle)?;
+            Some(Covered { pixel, face: triangle.face_at(depth).1, is_hidden: cell.depth > depth })
+        };
+        near.filter_map(covered).collect()
+    }
+
+    /// The solid cube that a pixel of the window shows.
+    pub fn cube_at(&self, pixel: [i32; 2]) -> Option<BlockPos> {
+        Some(self.cell_at(pixel)?.1.sight.solid?.0)
+    }
+
+    fn cell_at(&self, pixel: [i32; 2]) -> Option<(Triangle, &Cell)> {
+        let Window { origin, zoom, .. } = self.window;
+        let triangle = Spot::of_pixel([0, 1].map(|i| origin[i] + pixel[i]), zoom).triangle;
+        Some((triangle, &self.cells[index(&self.window.triangles(), triangle)?]))
     }
 
     /// Places or removes a cube. That touches its six triangles in each depth grid, and the faces

@@ -5,7 +5,8 @@ use tinore_schemas::{BlockPos, BlockState, MAX_Y, MIN_Y};
 
 use super::geometry::{Depth, Face, Triangle, mirrored};
 use crate::paint::{Form, Look, Paint};
-use crate::{Grid, Heights, World};
+use crate::reuse::carry_over;
+use crate::{Area, Grid, Heights, World};
 
 /// How much is shown below the lowest ground or change.
 const BASE: i32 = 10;
@@ -43,15 +44,44 @@ pub struct Sight {
 impl Volume {
     /// Leaves out what is above `ceiling`. The grid's cells must be square.
     pub fn load(world: &World<impl Generator + Sync>, grid: Grid, ceiling: i32) -> Self {
-        let ground = Heights::sample(world.generator, world.dimension, grid).ground();
-        let changed = world.changes_in(grid).map(|(_, pos, _)| pos.y);
-        let lowest = changed.fold(ceiling.min(*ground.start()), i32::min);
-        let size = [grid.columns(), grid.rows()].map(|cells| cells as i32);
-        let sea_level = world.sea_level();
+        let (size, sea_level) = ([0, 0], world.sea_level());
         let mut volume = Self { grid, size, sea_level, floor: 0, top: 0, columns: Vec::new() };
-        let (floor, step) = (volume.level(MIN_Y.max(lowest - BASE)), volume.cube_height());
+        volume.floor = volume.level(MIN_Y.max(lowest(world, grid, ceiling) - BASE));
+        let columns = volume.sample(world, grid, ceiling);
+        volume.holding(grid, columns)
+    }
 
-        let columns = world.columns(grid, Vec::new(), |column| {
+    /// The volume of another grid of the same cells. Only new and `stale` columns are sampled.
+    pub(crate) fn moved(
+        mut self,
+        world: &World<impl Generator + Sync>,
+        grid: Grid,
+        ceiling: i32,
+        stale: &[Area],
+    ) -> Self {
+        if self.level(MIN_Y.max(lowest(world, grid, ceiling) - 1)) < self.floor {
+            drop(self);
+            return Self::load(world, grid, ceiling);
+        }
+        let old = (self.grid, std::mem::take(&mut self.columns));
+        let columns = carry_over(old, grid, stale, |part| self.sample(world, part, ceiling));
+        self.holding(grid, columns)
+    }
+
+    fn holding(self, grid: Grid, columns: Vec<Vec<BlockState>>) -> Self {
+        let size = [grid.columns(), grid.rows()].map(|cells| cells as i32);
+        let tallest = columns.iter().map(Vec::len).fold(1, usize::max);
+        Self { grid, size, top: self.floor + tallest as i32 - 1, columns, ..self }
+    }
+
+    fn sample(
+        &self,
+        world: &World<impl Generator + Sync>,
+        grid: Grid,
+        ceiling: i32,
+    ) -> Vec<Vec<BlockState>> {
+        let (floor, step, sea_level) = (self.floor, self.cube_height(), self.sea_level);
+        world.columns(grid, Vec::new(), |column| {
             let mut top = column.top(ceiling);
             // A coarse cube takes its highest block, which must not be a flower.
             let mut form = |y| Look::of(column.block(y)).form;
@@ -61,13 +91,14 @@ impl Volume {
             let cover =
                 (step > 1 && top > MIN_Y && form(top) == Form::Cover).then(|| column.block(top));
             top -= i32::from(cover.is_some());
-            let last = if top < MIN_Y { floor - 1 } else { volume.level(top) };
+            let last = if top < MIN_Y { floor - 1 } else { self.level(top) };
             let highest_in = |level| top.min(sea_level + (level - sea_level + 1) * step - 1);
             (floor..=last).map(|level| column.block(highest_in(level))).chain(cover).collect()
-        });
-        let tallest = columns.iter().map(Vec::len).fold(1, usize::max);
-        (volume.floor, volume.top, volume.columns) = (floor, floor + tallest as i32 - 1, columns);
-        volume
+        })
+    }
+
+    pub(crate) fn grid(&self) -> Grid {
+        self.grid
     }
 
     /// How many blocks high a cube is.
@@ -76,7 +107,7 @@ impl Volume {
     }
 
     fn level(&self, y: i32) -> i32 {
-        self.sea_level + (y - self.sea_level).div_euclid(self.cube_height())
+        level(y, self.sea_level, self.grid.steps()[0])
     }
 
     /// The cube that holds a block of the world, if that is within the area.
@@ -159,4 +190,16 @@ impl Volume {
         };
         self.depths(triangle, -self.size[0]).find(is_solid).unwrap_or(Depth::MIN)
     }
+}
+
+/// The y of the cubes, `width` blocks wide, that hold blocks at `y`.
+pub(crate) fn level(y: i32, sea_level: i32, width: u32) -> i32 {
+    sea_level + (y - sea_level).div_euclid(width.min(TALLEST_CUBE) as i32)
+}
+
+/// The lowest ground, change or cut in a grid.
+fn lowest(world: &World<impl Generator + Sync>, grid: Grid, ceiling: i32) -> i32 {
+    let ground = Heights::sample(world.generator, world.dimension, grid).ground();
+    let changed = world.changes_in(grid).map(|(_, pos, _)| pos.y);
+    changed.fold(ceiling.min(*ground.start()), i32::min)
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use tinore_core::data::Biome::{self, *};
 use tinore_core::terrain::Generator;
 
-use super::{Drawing, Group, Layer, Values};
+use super::{Drawing, Group, Layer, Tiled, Values};
 use crate::color::{Rgb, rgb};
 use crate::{Grid, World};
 
@@ -49,6 +49,18 @@ impl Biomes {
             cells: self.cells.iter().copied().map(sample).collect(),
             legend,
         }
+    }
+}
+
+impl Tiled for Biomes {
+    type Cell = Biome;
+
+    fn cells(&mut self) -> &mut Vec<Self::Cell> {
+        &mut self.cells
+    }
+
+    fn set_grid(&mut self, grid: Grid) {
+        self.width = grid.columns();
     }
 }
 

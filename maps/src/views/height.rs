@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tinore_core::terrain::{Generator, NO_GROUND};
 use tinore_schemas::Dimension;
 
-use super::{Drawing, Group, Layer, STEEPEST, Values, slope};
+use super::{Drawing, Group, Layer, STEEPEST, Tiled, Values, slope};
 use crate::Grid;
 use crate::color::{Rgb, lighten, ramp};
 use crate::paint::VOID;
@@ -88,6 +88,18 @@ fn legend<T>(water: &[Band], land: &[Band], sample: impl Fn(Band) -> T) -> Vec<G
         Group::new(heading, bands.iter().map(|&band| (sample(band), band.1)))
     };
     vec![group("Land from y:", land), group("Sea bed from y:", water)]
+}
+
+impl Tiled for Heights {
+    type Cell = i16;
+
+    fn cells(&mut self) -> &mut Vec<Self::Cell> {
+        &mut self.cells
+    }
+
+    fn set_grid(&mut self, grid: Grid) {
+        self.grid = grid;
+    }
 }
 
 impl Layer for Heights {

@@ -15,6 +15,7 @@ pub use self::height::Heights;
 pub(crate) use self::kinds::color_legend;
 pub(crate) use self::slice::Slice;
 pub(crate) use self::top::Tops;
+use crate::Grid;
 use crate::color::Rgb;
 
 /// What one symbol or colour means.
@@ -101,6 +102,15 @@ pub(crate) trait Layer: Send {
     fn symbols(&self) -> Drawing<u8>;
     fn colors(&self) -> Drawing<Rgb>;
     fn values(&self) -> Option<Values<'_>>;
+}
+
+/// A layer that is nothing but a value for each cell, so that it can be pieced together.
+pub(crate) trait Tiled: Layer {
+    type Cell;
+
+    fn cells(&mut self) -> &mut Vec<Self::Cell>;
+    /// Says which grid the cells are now those of.
+    fn set_grid(&mut self, grid: Grid);
 }
 
 /// Slopes steeper than this look alike.

@@ -5,7 +5,7 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockPos, BlockState, Dimension};
 
 use super::kinds::Kinds;
-use super::{Drawing, Key, Layer, Values, color_legend};
+use super::{Drawing, Key, Layer, Tiled, Values, color_legend};
 use crate::color::{Rgb, rgb};
 use crate::paint::{Form, Look, VOID};
 use crate::{Grid, World};
@@ -39,6 +39,18 @@ impl Slice {
 
     fn states(&self) -> impl Iterator<Item = BlockState> {
         self.cells.iter().map(|&(state, _)| state)
+    }
+}
+
+impl Tiled for Slice {
+    type Cell = (BlockState, bool);
+
+    fn cells(&mut self) -> &mut Vec<Self::Cell> {
+        &mut self.cells
+    }
+
+    fn set_grid(&mut self, grid: Grid) {
+        self.width = grid.columns();
     }
 }
 

@@ -5,7 +5,7 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockState, MIN_Y};
 
 use super::kinds::Kinds;
-use super::{Drawing, Layer, Values, color_legend, slope};
+use super::{Drawing, Layer, Tiled, Values, color_legend, slope};
 use crate::color::{Rgb, lighten, mix};
 use crate::paint::{Form, Ink, Look, Paint, VOID, at_depth};
 use crate::world::Column;
@@ -15,7 +15,7 @@ use crate::{Grid, World};
 const USUAL_GROUND: i32 = 66;
 
 #[derive(Clone, Copy)]
-struct Top {
+pub(crate) struct Top {
     state: BlockState,
     /// The height of what the eye comes to rest on, below water, glass and small plants.
     y: i16,
@@ -80,6 +80,18 @@ impl Tops {
 
     fn states(&self) -> impl Iterator<Item = BlockState> {
         self.cells.iter().map(|top| top.state)
+    }
+}
+
+impl Tiled for Tops {
+    type Cell = Top;
+
+    fn cells(&mut self) -> &mut Vec<Self::Cell> {
+        &mut self.cells
+    }
+
+    fn set_grid(&mut self, grid: Grid) {
+        self.width = grid.columns();
     }
 }
 

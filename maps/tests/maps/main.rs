@@ -2,6 +2,7 @@
 
 mod iso;
 mod text;
+mod viewport;
 mod views;
 
 use std::num::NonZeroU32;
