@@ -5,11 +5,13 @@ use std::fmt::Display;
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tinore_core::terrain::Builtin;
+pub use tinore_link::typed::parse_seed;
 pub use tinore_link::typed::{parse_box, parse_numbers, parse_states};
 use tinore_schemas::{
     BlockBox, BlockPos, Dimension, GeneratorOptions, MAX_Y, MIN_Y, Profile, WORLD_BORDER, WorldSpec,
 };
 
+use crate::global::Global;
 use crate::output::usage_error;
 
 /// What decides generated terrain.
@@ -41,6 +43,20 @@ impl SpecArgs {
             generator: generator.try_into().map_err(unknown)?,
             options: self.joined_options()?,
         })
+    }
+
+    /// The terrain to show in place of a target's, if any was given.
+    pub fn instead_of_target(&self, global: &Global) -> anyhow::Result<Option<WorldSpec>> {
+        if self.seed.is_none() && self.generator.is_none() && self.options.is_empty() {
+            return Ok(None);
+        }
+        if global.is_target_typed {
+            return Err(usage_error("a target has its own seed and generator; leave out either"));
+        }
+        if self.seed.is_none() {
+            return Err(usage_error("give a --seed to go with the generator"));
+        }
+        self.to_spec(Builtin::DEFAULT_NAME).map(Some)
     }
 
     /// Fails if anything that was given differs from a world's own.
@@ -79,26 +95,6 @@ fn agree<T: PartialEq + Display>(option: &str, given: Option<T>, own: T) -> anyh
         ),
         _ => Ok(()),
     }
-}
-
-/// Text that is not a number gives the seed that it gives in Minecraft: Java's `String.hashCode`.
-pub fn parse_seed(text: &str) -> Result<i64, String> {
-    let text = text.trim();
-    if text.is_empty() {
-        return Err("a seed cannot be empty; leave out --seed for a random one".into());
-    }
-    // What `--seed $UNSET --headless` comes to.
-    if text.starts_with("--") {
-        return Err("that is an option, so the seed itself is missing".into());
-    }
-    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
-    let hex = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"));
-    let hex = hex.and_then(|digits| u64::from_str_radix(digits, 16).ok());
-    let hash = || text.encode_utf16().fold(0i32, |h, c| h.wrapping_mul(31).wrapping_add(c.into()));
-    Ok(match hex {
-        Some(bits) => bits.cast_signed().wrapping_mul(sign),
-        None => text.parse().unwrap_or_else(|_| hash().into()),
-    })
 }
 
 fn parse_option(text: &str) -> Result<String, &'static str> {

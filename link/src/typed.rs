@@ -41,3 +41,23 @@ pub fn parse_since(text: &str) -> Result<u64, &'static str> {
         .ok_or("give a span such as 90m, 2h or 3d, or a time such as 2026-05-01T18:00:00Z")?;
     Ok(time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs()))
 }
+
+/// Text that is not a number gives the seed that it gives in Minecraft: Java's `String.hashCode`.
+pub fn parse_seed(text: &str) -> Result<i64, String> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Err("a seed cannot be empty; leave out --seed for a random one".into());
+    }
+    // What `--seed $UNSET --headless` comes to.
+    if text.starts_with("--") {
+        return Err("that is an option, so the seed itself is missing".into());
+    }
+    let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+    let hex = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"));
+    let hex = hex.and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    let hash = || text.encode_utf16().fold(0i32, |h, c| h.wrapping_mul(31).wrapping_add(c.into()));
+    Ok(match hex {
+        Some(bits) => bits.cast_signed().wrapping_mul(sign),
+        None => text.parse().unwrap_or_else(|_| hash().into()),
+    })
+}

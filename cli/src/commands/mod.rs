@@ -24,6 +24,7 @@ pub mod status;
 mod top;
 
 use crate::args::PosArgs;
+use crate::args::SpecArgs;
 use crate::global::Global;
 
 #[derive(clap::Subcommand)]
@@ -32,8 +33,8 @@ pub enum Command {
     Serve(serve::Args),
     /// Create a world without serving it
     New(new::Args),
-    /// Show the dashboard; repeat -t for several targets
-    Top,
+    /// Show the dashboard; repeat -t for several targets, or give a --seed to browse
+    Top(SpecArgs),
     /// Show a world's changes, players, mobs and tick times
     Status,
     /// List the players, show an inventory, or forget a player
@@ -79,7 +80,7 @@ impl Command {
         match self {
             Self::Serve(args) => serve::run(args, global),
             Self::New(args) => new::run(args, global),
-            Self::Top => top::run(global),
+            Self::Top(args) => top::run(&args, global),
             Self::Status => status::run(global),
             Self::Players(args) => players::run(args, global),
             Self::Mobs => mobs::run(global),

@@ -1,15 +1,19 @@
-//! `tinore top`: the dashboard, for one target or several.
+//! `tinore top`: the dashboard, for one target or several, or for a seed.
 
 use std::io::{IsTerminal, stdout};
 
 use signal_hook::consts::TERM_SIGNALS;
+use tinore_core::terrain::{Builtin, Generator};
 use tinore_link::Target;
 use tinore_tui::Options;
 
+use crate::args::SpecArgs;
 use crate::global::Global;
 use crate::output::usage_error;
 
-pub fn run(global: &Global) -> anyhow::Result<()> {
+pub fn run(args: &SpecArgs, global: &Global) -> anyhow::Result<()> {
+    let seed = args.instead_of_target(global)?;
+    seed.as_ref().map(Builtin::for_world).transpose().map_err(usage_error)?;
     if global.json || !stdout().is_terminal() {
         return Err(usage_error(
             "`top` draws on a terminal; in a script, use `tinore status` or `tinore monitor`",
@@ -17,11 +21,12 @@ pub fn run(global: &Global) -> anyhow::Result<()> {
     }
     let resolve = |name| Target::resolve(name, global.key_file.as_deref());
     let targets = match &global.target[..] {
+        _ if seed.is_some() => Vec::new(),
         [] => vec![resolve(None)?],
         names => names.iter().map(|name| resolve(Some(name))).collect::<Result<_, _>>()?,
     };
     // Dying of a signal would leave the terminal in raw mode.
-    let options = Options::default();
+    let options = Options { seed, ..Options::default() };
     for &signal in TERM_SIGNALS {
         signal_hook::flag::register(signal, options.stop.clone())?;
     }

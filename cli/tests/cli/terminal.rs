@@ -62,6 +62,35 @@ fn a_dashboard_on_a_stopped_world_does_not_keep_its_server_from_starting() {
 }
 
 #[test]
+fn the_world_page_edits_a_running_world_and_shows_the_edits_of_others() {
+    let sandbox = Sandbox::with_world();
+    let _server = sandbox.serve("");
+    let mut terminal = Terminal::run(&sandbox.command("top"));
+    terminal.find("bareiron");
+    for (keys, has_stone) in [("6vv/3 200 -4\r ", true), ("u", false)] {
+        terminal.press(keys);
+        wait_for(|| {
+            terminal.pty.drain();
+            (sandbox.list("world").contains("stone") == has_stone).then_some(())
+        });
+    }
+    sandbox.ok("changes set 3 200 -4 waxed_oxidized_cut_copper_slab --yes");
+    terminal.find("_copper_slab");
+    terminal.press("q");
+    assert_eq!(terminal.finish(None).code, Some(0));
+}
+
+#[test]
+fn a_seed_is_browsed_without_a_world() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("top --seed 1 --generator moon", 2, "no generator named");
+    let mut terminal = Terminal::run(&sandbox.command("top --seed Glacier --generator hills"));
+    terminal.find("hills, seed 1772835215");
+    terminal.press("q");
+    assert_eq!(terminal.finish(None).code, Some(0));
+}
+
+#[test]
 fn closing_the_terminal_under_the_dashboard_is_an_ordinary_end() {
     let sandbox = Sandbox::with_world();
     for line in [SERVE, "top"] {

@@ -1,6 +1,7 @@
 //! The pages. Each folder has a `PAGE`, and its state, actions and drawing in files of their own.
 
 mod overview;
+mod world;
 
 use crate::page::Mounted;
 
@@ -17,4 +18,5 @@ pub(crate) fn all() -> Vec<Box<dyn Mounted>> {
 #[rustfmt::skip]
 const MOUNTS: &[fn() -> Box<dyn Mounted>] = &[
     || overview::PAGE.mount(),
+    || world::PAGE.mount(),
 ];

@@ -4,3 +4,4 @@ mod frame;
 mod overview;
 mod rig;
 mod sample;
+mod world;

@@ -1,5 +1,8 @@
 //! `cargo xtask bench`: measures the figures of docs/performance.md, and holds them to their limits.
 
+// It reads a process's time and memory from /proc.
+#[cfg(target_os = "linux")]
+mod dashboard;
 mod maps;
 pub mod rv32;
 mod toolkit;
@@ -41,7 +44,11 @@ pub fn run(as_json: bool) -> Result<()> {
     let binary = release_binary()?;
     figures.extend(toolkit::measure(&binary)?);
     figures.extend(maps::measure(&binary)?);
+    #[cfg(target_os = "linux")]
+    figures.extend(dashboard::measure(&binary)?);
     let targets = toolkit::targets(&figures).into_iter().chain(maps::targets());
+    #[cfg(target_os = "linux")]
+    let targets = targets.chain(dashboard::targets());
     let limits: Vec<_> = exact_limits().chain(targets).collect();
     if as_json {
         println!("{:#}", grouped(&figures));

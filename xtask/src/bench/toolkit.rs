@@ -75,13 +75,13 @@ fn name(command: &str, size: &str, measure: &str) -> String {
 }
 
 /// A folder with a new world in it.
-struct Bench<'a> {
+pub struct Bench<'a> {
     tinore: &'a Path,
     folder: tempfile::TempDir,
 }
 
 impl<'a> Bench<'a> {
-    fn new(tinore: &'a Path) -> Result<Self> {
+    pub fn new(tinore: &'a Path) -> Result<Self> {
         // Beside the binary, as the system's temporary folder may be in RAM, where syncs are free.
         let folder = tempfile::tempdir_in(tinore.parent().context("the binary is in no folder")?)?;
         let bench = Self { tinore, folder };
@@ -89,7 +89,7 @@ impl<'a> Bench<'a> {
         Ok(bench)
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(self.tinore);
         command.args(line.split(' ')).current_dir(&self.folder).env_remove("TINORE_TARGET");
         command.env("TINORE_CONFIG_DIR", self.folder.path().join("config"));
@@ -122,17 +122,30 @@ impl<'a> Bench<'a> {
         Ok([millis(wall), millis(used.utime + used.stime), used.maxrss / 1024])
     }
 
-    fn longest_tick_of_fill(&self) -> Result<u64> {
+    /// Gives the world that many changes.
+    #[cfg(target_os = "linux")]
+    pub fn load(&self, changes: u64) -> Result<()> {
+        write_changes(&self.folder.path().join("changes.csv"), changes)?;
+        self.time(COMMANDS[0].1).map(drop)
+    }
+
+    /// Serves the world, with one player online.
+    pub fn serve_a_player(&self) -> Result<Process> {
         let mut serve = self.command("serve world --headless --bind 127.0.0.1:0");
-        let mut server = Server(serve.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?);
+        let mut server = Process(serve.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?);
         let log = BufReader::new(server.0.stderr.take().context("the server has no log")?);
         let mut log = log.lines().map_while(Result::ok);
         let address = log.find_map(|it| Some(it.strip_prefix("Game: ")?.split(' ').next()?.into()));
         let address: String = address.context("the server did not start")?;
         thread::spawn(move || log.count());
-        // A player keeps the ticks going to the fill's very end, and has to be shown it.
         let watcher = Player::join(&address, "Watcher");
         thread::spawn(move || watcher.last_words());
+        Ok(server)
+    }
+
+    fn longest_tick_of_fill(&self) -> Result<u64> {
+        // A player keeps the ticks going to the fill's very end, and has to be shown it.
+        let _server = self.serve_a_player()?;
         thread::sleep(TICK_WINDOW);
 
         let mut fill = self.command("changes fill -50 150 -50 49 249 49 glass -t world --yes");
@@ -152,9 +165,10 @@ impl<'a> Bench<'a> {
     }
 }
 
-struct Server(Child);
+/// Killed when it is dropped.
+pub struct Process(pub Child);
 
-impl Drop for Server {
+impl Drop for Process {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();

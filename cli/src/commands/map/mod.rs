@@ -121,21 +121,12 @@ fn write_json(facts: &Value, values: &Values, out: &mut impl Write) -> io::Resul
 
 /// A seed comes with no client.
 fn choose_world(args: &SpecArgs, global: &Global) -> anyhow::Result<(WorldSpec, Option<Client>)> {
-    if args.seed.is_none() && args.generator.is_none() && args.options.is_empty() {
-        let target = global.target_to_read()?;
-        let is_missing = matches!(&target, Target::Folder(folder) if !folder.has_world());
-        ensure!(
-            !is_missing,
-            "there is no world in {target}; name one with --target, or give a --seed"
-        );
-        let mut client = target.watch()?;
-        return Ok((client.info()?.spec, Some(client)));
+    if let Some(spec) = args.instead_of_target(global)? {
+        return Ok((spec, None));
     }
-    if global.is_target_typed {
-        return Err(usage_error("a target has its own seed and generator; leave out either"));
-    }
-    if args.seed.is_none() {
-        return Err(usage_error("give a --seed to go with the generator"));
-    }
-    Ok((args.to_spec(Builtin::DEFAULT_NAME)?, None))
+    let target = global.target_to_read()?;
+    let is_missing = matches!(&target, Target::Folder(folder) if !folder.has_world());
+    ensure!(!is_missing, "there is no world in {target}; name one with --target, or give a --seed");
+    let mut client = target.watch()?;
+    Ok((client.info()?.spec, Some(client)))
 }

@@ -1,0 +1,139 @@
+//! The page's work on the link: following the world's changes, and editing one block at a time.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tinore_core::data::Block;
+use tinore_link::editing::{Patch, UndoLog};
+use tinore_link::{Client, LinkError, Mirror};
+use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension};
+
+use super::painter::Edits;
+
+/// How often the history is asked for new edits: three short requests.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// How long one turn at reading changes may keep the link from other work.
+const TURN: Duration = Duration::from_millis(100);
+
+/// What jobs on the link share. They run in order, so an undo always follows the edit before it.
+#[derive(Clone)]
+pub struct Linked(Arc<Mutex<Desk>>);
+
+pub struct Desk {
+    mirror: Mirror,
+    next_look: Instant,
+    painter: Edits,
+    undos: Vec<Edit>,
+}
+
+impl Linked {
+    pub fn new(painter: Edits) -> Self {
+        let (mirror, next_look) = (Mirror::default(), Instant::now());
+        Self(Arc::new(Mutex::new(Desk { mirror, next_look, painter, undos: Vec::new() })))
+    }
+
+    /// Not for the drawing thread: it is held while the link is waited for.
+    pub fn lock(&self) -> MutexGuard<'_, Desk> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Desk {
+    /// Returns how many changes have been read, while the whole world is being read.
+    pub fn follow(&mut self, client: &mut Client) -> Result<Option<u64>, LinkError> {
+        let start = Instant::now();
+        while (self.mirror.is_behind() || self.next_look <= start) && start.elapsed() < TURN {
+            let mut differences = Vec::new();
+            self.next_look = start + LOOK_EVERY;
+            let stepped = self.mirror.step(client, &mut differences);
+            self.painter.send(differences);
+            stepped?;
+        }
+        Ok(self.mirror.progress())
+    }
+
+    /// Makes an edit, or with `None` takes the last one back. Returns `None` if there is none left.
+    /// With `may_empty`, the user has agreed to lose what a container there holds.
+    pub fn edit(
+        &mut self,
+        client: &mut Client,
+        log: &UndoLog,
+        wanted: Option<Edit>,
+        may_empty: bool,
+    ) -> Result<Option<(Edit, Effect)>, LinkError> {
+        let Some(edit) = wanted.or_else(|| self.undos.last().cloned()) else { return Ok(None) };
+        let effect = edit.make(client, log, may_empty)?;
+        match (&effect, edit.undoes) {
+            (Effect::Done { undo }, None) => self.undos.push(undo.clone()),
+            (Effect::WouldEmpty(_), _) | (_, None) => {}
+            (_, Some(_)) => drop(self.undos.pop()),
+        }
+        if edit.contents.is_some() && matches!(effect, Effect::Done { .. }) {
+            self.mirror.note_edit(vec![(edit.dimension, BlockBox::between(edit.pos, edit.pos))]);
+        }
+        // The edit stands even if the link drops now, and the next look will find it.
+        self.next_look = Instant::now();
+        self.follow(client).ok();
+        Ok(Some((edit, effect)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub dimension: Dimension,
+    pub pos: BlockPos,
+    pub state: BlockState,
+    /// What a container gets back when its removal is undone.
+    contents: Option<ContainerRecord>,
+    /// For an undo, the block that the edit left. If another is there now, it stays.
+    pub undoes: Option<BlockState>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Effect {
+    Done {
+        undo: Edit,
+    },
+    AlreadySo,
+    /// This block has taken the place of the one that an undo was to remove.
+    ChangedSince(BlockState),
+    /// This container would lose its contents, so nothing was done.
+    WouldEmpty(BlockState),
+}
+
+impl Edit {
+    pub fn new(dimension: Dimension, pos: BlockPos, state: BlockState) -> Self {
+        Self { dimension, pos, state, contents: None, undoes: None }
+    }
+
+    /// The edit goes into `log` too, so that `tinore undo` can take it back.
+    fn make(
+        &self,
+        client: &mut Client,
+        log: &UndoLog,
+        may_empty: bool,
+    ) -> Result<Effect, LinkError> {
+        let Self { dimension, pos, state, .. } = *self;
+        let (area, (old, _)) = (BlockBox::between(pos, pos), client.block(dimension, pos)?);
+        if old == state {
+            return Ok(Effect::AlreadySo);
+        } else if self.undoes.is_some_and(|left| Block::of(left) != Block::of(old)) {
+            return Ok(Effect::ChangedSince(old));
+        }
+        let held = client.containers(Some(dimension), Some(area))?.into_values().next();
+        let lost = held.filter(|_| Block::of(old) != Block::of(state));
+        if lost.is_some() && !may_empty {
+            return Ok(Effect::WouldEmpty(old));
+        }
+        if let Some(contents) = self.contents.clone() {
+            let mut patch = Patch::default();
+            patch.changes.set(dimension, pos, Some(state));
+            patch.containers.insert((dimension, pos), contents);
+            client.apply(log, patch)?;
+        } else {
+            client.fill_undoably(log, dimension, area, state)?;
+        }
+        let undo = Self { contents: lost, undoes: Some(state), ..Self::new(dimension, pos, old) };
+        Ok(Effect::Done { undo })
+    }
+}
