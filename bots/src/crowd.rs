@@ -37,7 +37,7 @@ pub struct Crowd {
     pub prefix: PlayerName,
     /// From when the last has joined; `None` is until they are stopped.
     pub duration: Option<Duration>,
-    /// Without it they change no block, harm no animal and keep no item.
+    /// Without it they change no block, harm no mob and keep no item.
     pub may_build: bool,
 }
 

@@ -13,7 +13,9 @@ pub enum BotError {
     /// The server's own words, which may hold any character.
     #[error("{0}")]
     SentAway(String),
-    #[error("the server closed the connection and gave no reason")]
+    #[error(
+        "the server hung up without a reason; check that it runs, and that this is its game port"
+    )]
     Closed,
     #[error("the connection failed: {0}")]
     Broken(#[from] io::Error),

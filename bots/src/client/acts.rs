@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 use std::time::SystemTime;
 
+use tinore_core::data::items;
 use tinore_core::wire::{Face, Serverbound};
 use tinore_schemas::admin::MobKind;
 use tinore_schemas::{BlockPos, EntityPos, Item, ItemStack, Rotation};
@@ -169,7 +170,8 @@ impl Client {
             self.throw_unwanted();
             let is_near = |mob: &Sighting| length(self.line_to(mob.pos)) <= ARM;
             let zombie = self.entities.mobs().filter(|it| it.kind == MobKind::Zombie).find(is_near);
-            if let Some(zombie) = zombie {
+            // Whoever would throw the spoils away would litter the ground, which holds few items.
+            if let Some(zombie) = zombie.filter(|_| (self.keeps)(items::ROTTEN_FLESH)) {
                 self.strike(zombie);
             }
         }

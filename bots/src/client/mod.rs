@@ -103,6 +103,8 @@ impl Client {
             client.greet(address, name);
             client.wait_until(Self::is_in_world).await?;
             client.join_time = start.elapsed();
+            // Some servers settle the player's place only after the first chunks.
+            client.round_trip().await?;
             Ok(client)
         };
         timeout(PATIENCE, joining).await.unwrap_or(Err(BotError::Silent))

@@ -20,6 +20,7 @@ const BLUEPRINTS: [(&str, &[&[&str]]); 6] = [
 ];
 /// Blocks between the builder and the front of the build.
 const STANDOFF: i32 = 2;
+const FEWEST_BLOCKS: usize = 4;
 /// Between digging and placing, so that an onlooker can follow.
 const PAUSE: Ticks = Ticks(4);
 
@@ -35,8 +36,9 @@ pub(super) struct Build {
 impl Build {
     /// Something that fits in front of the player, with its pit behind them.
     pub fn plan(client: &Client, rng: &mut Rng) -> Option<Self> {
-        let (feet, first) = (client.pos.block(), rng.usize(..BLUEPRINTS.len()));
-        let blueprints = BLUEPRINTS.iter().cycle().skip(first).take(BLUEPRINTS.len());
+        let feet = client.pos.block();
+        // With a free choice, rough ground would get nothing but towers.
+        let blueprints = rng.choose_multiple(BLUEPRINTS.iter(), 2).into_iter();
         let sites = [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|way| [0, 1, -1].map(|up| (way, up)));
         let mut choices =
             blueprints.flat_map(|it| sites.as_flattened().iter().map(move |at| (it, at)));
@@ -46,14 +48,14 @@ impl Build {
             };
             let cells =
                 cells(layers).map(|[right, up, deep]| at(right, base + up, STANDOFF + deep));
-            let cells: Vec<_> = cells.collect();
+            let cells = fit_to_ground(client, cells, feet.y + base);
             let is_grounded = |pos: BlockPos| client.is_plain(pos.offset(0, -1, 0));
-            let fits = |&pos: &BlockPos| {
-                client.can_reach(pos)
-                    && client.is_free(pos)
-                    && (pos.y > feet.y + base || is_grounded(pos))
+            let is_footed = |pos: BlockPos| {
+                pos.y > feet.y + base || is_grounded(pos) || cells.contains(&pos.offset(0, -1, 0))
             };
-            cells.iter().all(fits).then_some(())?;
+            let fits =
+                |&pos: &BlockPos| client.can_reach(pos) && client.is_free(pos) && is_footed(pos);
+            (cells.len() >= FEWEST_BLOCKS && cells.iter().all(fits)).then_some(())?;
             let hangs =
                 |&pos: &BlockPos| !is_grounded(pos) && !cells.contains(&pos.offset(0, -1, 0));
             let has_overhang = cells.iter().any(hangs);
@@ -100,6 +102,22 @@ impl Build {
         }
         Ok(is_complete)
     }
+}
+
+/// In the lowest layer, ground that is a block too high stands in for a cell, and ground that is
+/// a block too low is made up.
+fn fit_to_ground(
+    client: &Client,
+    cells: impl Iterator<Item = BlockPos>,
+    lowest: i32,
+) -> Vec<BlockPos> {
+    let mut fitted = Vec::new();
+    for pos in cells.filter(|&pos| pos.y > lowest || !client.is_plain(pos)) {
+        let below = pos.offset(0, -1, 0);
+        fitted.extend((pos.y == lowest && client.is_free(below)).then_some(below));
+        fitted.push(pos);
+    }
+    fitted
 }
 
 /// To the right, up and ahead, in an order in which each block has one to rest against.

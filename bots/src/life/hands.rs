@@ -61,21 +61,27 @@ impl Client {
         if ticks > 0 {
             self.finish_digging(pos);
         }
-        self.await_answer().await?;
-        let is_dug = self.block(pos) != before;
+        let is_dug = self.changes(pos, before).await?;
         self.tally.blocks_dug += u64::from(is_dug);
         Ok(is_dug)
     }
 
     /// Places soil from the hotbar. Returns whether the server did.
     pub async fn place(&mut self, pos: BlockPos) -> Result<bool> {
-        if !self.start_placing(pos) {
-            return Ok(false);
-        }
-        self.await_answer().await?;
-        let is_placed = !self.is_free(pos);
+        let before = self.block(pos);
+        let is_placed = self.start_placing(pos) && self.changes(pos, before).await?;
         self.tally.blocks_placed += u64::from(is_placed);
         Ok(is_placed)
+    }
+
+    /// Whether the last block action had an effect there.
+    async fn changes(&mut self, pos: BlockPos, before: Option<BlockState>) -> Result<bool> {
+        self.await_answer().await?;
+        if self.block(pos) == before {
+            // Some servers answer first and act after.
+            self.round_trip().await?;
+        }
+        Ok(self.block(pos) != before)
     }
 
     /// Returns false if there is no soil, no room or nothing plain to place it against.

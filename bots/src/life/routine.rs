@@ -32,7 +32,7 @@ const MOST_BUILDS: usize = 3;
 /// However large a crowd is, it talks about as much as this many bots.
 const TALKERS: f64 = 5.0;
 const HUNGRY: u8 = 14;
-const HUNTING_RANGE: f64 = 40.0;
+const HUNTING_RANGE: f64 = 64.0;
 const MOST_BLOWS: u32 = 30;
 const BETWEEN_BLOWS: Ticks = Ticks(11);
 
@@ -144,14 +144,14 @@ impl Routine {
         Ok(())
     }
 
-    /// Eats when hungry, after hunting the nearest animal if need be.
+    /// Eats when hungry, after hunting a pig if need be: no other animal leaves nothing but food.
     async fn feed(&mut self, client: &mut Client) -> Result {
         if client.food > HUNGRY || client.eat().await? {
             return Ok(());
         }
         let here = Spot::of(client.pos.block());
         let away = |mob: &Sighting| Spot::of(mob.pos.block()).distance(here);
-        let animals = client.entities.mobs().filter(|mob| mob.kind != MobKind::Zombie);
+        let animals = client.entities.mobs().filter(|mob| mob.kind == MobKind::Pig);
         let prey =
             animals.filter(|mob| away(mob) < HUNTING_RANGE).min_by_key(|mob| away(mob) as u32);
         for _ in 0..MOST_BLOWS {

@@ -73,6 +73,31 @@ fn a_bot_gives_back_what_it_is_handed() {
 }
 
 #[test]
+fn a_client_walks_round_items_on_the_ground() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve(FLAT);
+    let play = async {
+        let mut client = join(&server.game, "Walker").await;
+        let BlockPos { x, z, .. } = client.pos().block();
+        sandbox.ok("exec give Walker diamond");
+        // It lands two blocks to the south, and can be picked up after two seconds.
+        client.empty_hands(false).await.unwrap();
+        let age = || sandbox.json("status")["age"].as_u64().unwrap();
+        let thrown = age();
+        while age() < thrown + 2 * Ticks::PER_SECOND {
+            client.rest(Ticks(10)).await.unwrap();
+        }
+        let mut other = join(&server.game, "Other").await;
+        other.rest(Ticks(2)).await.unwrap();
+        assert!(other.walk_to(Spot { x, z: z + 5 }, Pace::Walk).await.unwrap());
+        assert_eq!(sandbox.json("players show Other")["inventory"], Value::Array(Vec::new()));
+        sandbox.ok(&format!("exec tp Other ~ ~ {}", z + 2));
+        wait_for(|| sandbox.ok("players show Other").contains("diamond").then_some(()));
+    };
+    block_on(play).unwrap();
+}
+
+#[test]
 fn the_report_says_why_bots_were_refused_or_dropped() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve(&format!("{FLAT} --max-players 1"));
