@@ -57,6 +57,15 @@ impl Global {
         let name = self.target.first().map(PathBuf::as_path);
         Target::resolve(name, self.key_file.as_deref()).map_err(to_usage)
     }
+
+    /// The targets of a command that watches any number of them.
+    pub fn targets_to_read(&self) -> anyhow::Result<Vec<Target>> {
+        let resolve = |name| Target::resolve(name, self.key_file.as_deref()).map_err(to_usage);
+        match &self.target[..] {
+            [] => Ok(vec![resolve(None)?]),
+            names => names.iter().map(|name| resolve(Some(name))).collect(),
+        }
+    }
 }
 
 fn to_usage(error: LinkError) -> anyhow::Error {

@@ -5,6 +5,7 @@ mod board;
 mod esptool;
 mod firmware;
 mod npm;
+mod prometheus;
 mod riscv;
 mod shell;
 mod tables;

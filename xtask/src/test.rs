@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::bench::{self, rv32};
 use crate::shell::{self, cargo, run};
-use crate::{firmware, npm, riscv, tables};
+use crate::{firmware, npm, prometheus, riscv, tables};
 
 const WORKSPACE: [&str; 2] = ["--locked", "--workspace"];
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
@@ -36,6 +36,7 @@ fn set_up() -> Result<()> {
     }
     npm::ensure_packages()?;
     riscv::qemu()?;
+    prometheus::ensure_installed()?;
     riscv::cargo("build", riscv::RV32IMC)?;
     Ok(())
 }

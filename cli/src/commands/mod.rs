@@ -13,6 +13,7 @@ mod export;
 mod flash;
 mod import;
 mod map;
+mod metrics;
 mod mobs;
 mod monitor;
 mod new;
@@ -43,6 +44,8 @@ pub enum Command {
     Mobs,
     /// Follow a server's log and readings
     Monitor(monitor::Args),
+    /// Serve readings to Prometheus; repeat -t for several targets
+    Metrics(metrics::Args),
     /// Run a console command, such as give, tp, ban or stop
     Exec(exec::Args),
     /// Show or change a world's settings
@@ -85,6 +88,7 @@ impl Command {
             Self::Players(args) => players::run(args, global),
             Self::Mobs => mobs::run(global),
             Self::Monitor(args) => monitor::run(args, global),
+            Self::Metrics(args) => metrics::run(args, global),
             Self::Exec(args) => exec::run(args, global),
             Self::Config(command) => config::run(command, global),
             Self::Block(place) => block::run(place, global),

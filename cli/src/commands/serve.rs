@@ -54,7 +54,7 @@ pub struct Args {
     bots: u16,
 }
 
-fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
+pub fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or("give an address of this machine and a port, such as 127.0.0.1:25565")
 }

@@ -10,7 +10,9 @@ mod crashes;
 mod editing;
 mod harness;
 mod maps;
+mod metrics;
 mod player;
+mod prometheus;
 #[cfg(target_os = "linux")]
 #[path = "../rig/terminal.rs"]
 pub mod pty;

@@ -5,11 +5,14 @@
 pub mod harness;
 #[path = "../cli/player.rs"]
 pub mod player;
+#[path = "../cli/prometheus.rs"]
+pub mod prometheus;
 #[path = "../rig/mod.rs"]
 pub mod rig;
 
 mod faults;
 mod follow;
+mod metrics;
 mod settings;
 mod targets;
 mod traffic;
