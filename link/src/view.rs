@@ -1,5 +1,6 @@
 //! The toolkit's end of the follow view: frames are rebuilt here, and lost ones asked for again.
 
+use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{
     FrameLost, Refusal, Replica, Request, ViewCell, ViewEnd, ViewPart, ViewRequest, ViewWindow,
 };
@@ -9,6 +10,7 @@ use crate::{Client, Event, LinkError};
 /// One whole frame of the follow view.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Surroundings {
+    pub name: PlayerName,
     pub window: ViewWindow,
     pub cells: Vec<ViewCell>,
     /// Of the cells that this frame took to send.
@@ -28,7 +30,8 @@ impl Following {
         let frame = self.replica.apply(part);
         self.has_lost_frame = frame == Err(FrameLost);
         let (window, cells) = frame.ok()??;
-        Some(Surroundings { window, cells: cells.to_vec(), bytes: std::mem::take(&mut self.bytes) })
+        let (name, bytes) = (self.request.name.clone(), std::mem::take(&mut self.bytes));
+        Some(Surroundings { name, window, cells: cells.to_vec(), bytes })
     }
 
     pub fn handle_count(&mut self, parts_sent: u16) {

@@ -22,5 +22,5 @@ pub use grid::{Area, Grid, MAX_CELLS, Scale, TooLarge};
 pub use layout::{Cut, Medium, Place, Request, View};
 pub use map::{Map, Mark, SPAWN, Sign};
 pub use picture::Picture;
-pub use views::{BIOMES, Drawing, Group, Heights, Key, Values};
+pub use views::{BIOMES, Drawing, Group, Heights, Key, Values, block_symbols, color_legend};
 pub use world::World;

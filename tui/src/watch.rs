@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use tinore_link::{Event, Mode};
-use tinore_schemas::admin::{MobInfo, PlayerInfo, Status, WorldInfo};
+use tinore_link::{Event, Mode, Surroundings};
+use tinore_schemas::admin::{MobInfo, PlayerInfo, Status, ViewEnd, WorldInfo};
 
 use crate::history::History;
 
@@ -29,6 +29,8 @@ pub struct Watch {
     /// In order of name.
     pub players: Vec<PlayerInfo>,
     pub mobs: Vec<MobInfo>,
+    /// The follow view's latest word.
+    pub view: Option<Result<Surroundings, ViewEnd>>,
     pub log: VecDeque<LogRow>,
     /// Counts connections.
     link: u32,
@@ -61,6 +63,7 @@ impl Watch {
             history: History::default(),
             players: Vec::new(),
             mobs: Vec::new(),
+            view: None,
             log: VecDeque::new(),
             link: 0,
         }
@@ -93,7 +96,7 @@ impl Watch {
                 }
             }
             Update::Event(Event::LogsMissed) => self.remark("some lines may be missing here"),
-            Update::Event(Event::View(_)) => {}
+            Update::Event(Event::View(view)) => self.view = Some(view),
             Update::Lost { reason, .. } => self.fault = Some(reason),
         }
     }

@@ -60,3 +60,21 @@ fn a_last_frame_that_vanishes_is_noticed_and_healed() {
     client.fill(alex.dimension, BlockBox::between(above, above), gold).unwrap();
     assert_eq!(await_frame(&mut client, |frame| frame.cells[4] == cell), whole);
 }
+
+#[test]
+fn the_dashboard_follows_a_player_again_when_they_come_back() {
+    let desk = Desk::new();
+    let join = || Player::join(&desk.board.game().to_string(), "Alex");
+    let (alex, mut dashboard) = (join(), desk.dashboard());
+    dashboard.find("Alex");
+    dashboard.press("7");
+    dashboard.find("from above");
+    dashboard.press("v");
+    dashboard.find("their sight");
+    drop(alex);
+    dashboard.find("online");
+    let _alex = join();
+    dashboard.find("their sight");
+    dashboard.press("2");
+    dashboard.find("Slowest");
+}

@@ -57,7 +57,8 @@ fn the_dashboard_of_a_full_board_needs_under_a_kilobyte_a_second() {
     dashboard.find("a_long_name_no_7");
     std::thread::sleep(Duration::from_millis(1500));
     let (before, start) = (desk.line.wire().moved, Instant::now());
-    while start.elapsed() < Duration::from_secs(8) {
+    // Two rounds of the mob table.
+    while start.elapsed() < Duration::from_secs(10) {
         dashboard.pty.drain();
         std::thread::sleep(Duration::from_millis(50));
     }

@@ -95,8 +95,16 @@ impl Kinds {
     }
 }
 
+/// Rows of blocks as characters, with their legend.
+pub fn block_symbols(
+    width: usize,
+    states: impl Iterator<Item = BlockState> + Clone,
+) -> Drawing<u8> {
+    Kinds::count(states.clone()).symbols(width, states)
+}
+
 /// The most common of these blocks, each with its colour in full light.
-pub(crate) fn color_legend(states: impl Iterator<Item = BlockState>) -> Group<Rgb> {
+pub fn color_legend(states: impl Iterator<Item = BlockState>) -> Group<Rgb> {
     let kinds = Kinds::count(states);
     let visible = kinds.blocks.iter().filter(|&&block| Look::of(block).form != Form::Clear);
     Group::new(

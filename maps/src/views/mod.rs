@@ -12,7 +12,7 @@ use std::io::{self, Write};
 pub use self::biome::BIOMES;
 pub(crate) use self::biome::Biomes;
 pub use self::height::Heights;
-pub(crate) use self::kinds::color_legend;
+pub use self::kinds::{block_symbols, color_legend};
 pub(crate) use self::slice::Slice;
 pub(crate) use self::top::Tops;
 use crate::Grid;

@@ -88,8 +88,14 @@ impl Watcher {
                 assert_eq!(cell, ViewCell::HIDDEN, "at {at}");
                 continue;
             }
-            let heights = if is_sight { level - 3..=level + 1 } else { MIN_Y..=YARD.y + 8 };
-            let mut column = heights.rev().map(|y| (sim.block(BlockPos { y, ..at }), y));
+            let heights = match window.dimension {
+                _ if is_sight => level - 3..=level + 1,
+                Dimension::TheNether => MIN_Y..=(level + 1) | 3,
+                _ => MIN_Y..=YARD.y + 8,
+            };
+            let mut block =
+                |y| sim.server.world_mut().block_at(window.dimension, BlockPos { y, ..at });
+            let mut column = heights.rev().map(|y| (block(y), y));
             let (state, y) = column.find(|it| it.0 != blocks::AIR).unwrap_or((blocks::AIR, 0));
             let ground = ViewCell::new(Block::of(state).index(), y);
             let figure = figures.iter().find(|(_, feet)| {
@@ -158,6 +164,28 @@ fn the_rebuilt_frame_equals_the_world_through_moves_edits_and_lost_frames() {
             watcher.look(&mut sim).unwrap();
             watcher.assert_true_to(&mut sim, alex, &[sam]);
         }
+    }
+}
+
+#[test]
+fn a_view_follows_its_player_to_other_dimensions_and_to_the_border() {
+    let (mut sim, alex) = room();
+    sim.order(Command::SetGameMode(name("Alex"), GameMode::Creative));
+    let mut watcher = Watcher::start(&mut sim, ViewMode::Above, 29, 19);
+    let corner = BlockPos::new(WORLD_BORDER - 2, 150, 2 - WORLD_BORDER);
+    for (dimension, feet) in [
+        (Dimension::TheNether, BlockPos::new(8, 60, 8)),
+        (Dimension::TheEnd, BlockPos::new(8, 100, 8)),
+        (Dimension::Overworld, corner),
+    ] {
+        let pos = EntityPos::standing_in(feet);
+        sim.order(Command::Teleport { name: name("Alex"), dimension, pos, rotation: None });
+        watcher.look(&mut sim).unwrap();
+        let area = BlockBox::between(feet.offset(-1, -1, 0), feet.offset(1, -1, 0));
+        sim.ask(Request::Fill { dimension, area, state: blocks::GOLD_BLOCK }, |_| ()).unwrap();
+        watcher.look(&mut sim).unwrap();
+        watcher.assert_true_to(&mut sim, alex, &[]);
+        assert_eq!(watcher.frame.as_ref().unwrap().0.dimension, dimension);
     }
 }
 

@@ -1,6 +1,8 @@
 //! The pages. Each folder has a `PAGE`, and its state, actions and drawing in files of their own.
 
+mod follow;
 mod overview;
+pub(crate) mod timing;
 mod world;
 
 use crate::page::Mounted;
@@ -19,4 +21,6 @@ pub(crate) fn all() -> Vec<Box<dyn Mounted>> {
 const MOUNTS: &[fn() -> Box<dyn Mounted>] = &[
     || overview::PAGE.mount(),
     || world::PAGE.mount(),
+    || timing::PAGE.mount(),
+    || follow::PAGE.mount(),
 ];
