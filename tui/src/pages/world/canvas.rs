@@ -154,8 +154,8 @@ fn cursor(painting: &Painting) -> Vec<([i32; 2], Tint)> {
                 Tint { color: HIDDEN_CURSOR, percent, symbol: 'x' }
             }
             (_, Face::Top) => Tint { color: CURSOR, percent: 80, symbol: 'O' },
-            (_, Face::South) => Tint { color: rgb(0xFFE23B), percent: 70, symbol: 'O' },
-            (_, Face::East) => Tint { color: rgb(0xD89A00), percent: 70, symbol: 'O' },
+            (_, Face::South) => Tint { color: rgb(0xB14DFF), percent: 85, symbol: 'O' },
+            (_, Face::East) => Tint { color: rgb(0x6A1FB8), percent: 85, symbol: 'O' },
         };
         return painting.cover.iter().map(|it| (it.pixel, tint(it))).collect();
     }
