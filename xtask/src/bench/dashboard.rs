@@ -22,9 +22,9 @@ const RUNS: usize = 5;
 const WORLD_PAGE: &str = "6";
 /// In the order in which `v` brings them.
 const VIEWS: [&str; 5] = ["slice", "iso", "height", "biome", "top"];
-/// Steps and pans, at each of the zooms that [`ZOOMS`] passes through and comes back from.
+/// Steps and pans, at each of the zooms that [`ZOOMS`] stops at, out to the widest and in to the closest.
 const MOVES: &str = "lljLLJHHK";
-const ZOOMS: [&str; 5] = ["", "--", "--", "----------", "++++++++++++++"];
+const ZOOMS: [&str; 5] = ["", "--", "--", "--------------", "++++++++++++++++++"];
 /// Every frame ends by hiding the terminal's cursor.
 const FRAME_END: &[u8] = b"\x1b[?25l";
 /// A frame with more bytes than this has more in it than a line of text.
@@ -70,7 +70,7 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     }
 
     // The isometric view holds the most, and the player is in sight of the spawn point.
-    ["v", "v", "g"].into_iter().try_for_each(|keys| dashboard.press(keys).map(drop))?;
+    ["v", "v", "-", "-", "g"].into_iter().try_for_each(|keys| dashboard.press(keys).map(drop))?;
     let before = dashboard.cpu_time()?;
     thread::sleep(LEFT_OPEN);
     let used = dashboard.cpu_time()?.saturating_sub(before);
