@@ -10,7 +10,8 @@ use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 use tinore_desktop::Folder;
-use tinore_desktop::files::{Existing, parent, write_whole};
+pub use tinore_desktop::files::Existing;
+use tinore_desktop::files::{parent, write_whole};
 use tinore_schemas::{BlockPos, ChunkKey, Dimension, LocalPos, PlayerName, WorldPart};
 
 use crate::Snapshot;

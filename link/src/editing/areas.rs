@@ -9,6 +9,9 @@ use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension}
 use super::patch::{Patch, Place, Survey, replaces};
 use crate::{Client, LinkError, Phase, Snapshot};
 
+/// Blocks of terrain between two reports of progress.
+const REPORT_EVERY: u64 = 4096;
+
 impl Client {
     /// Fails if the box is more than one fill may cover.
     pub fn check_volume(&mut self, area: BlockBox) -> Result<(), LinkError> {
@@ -66,7 +69,11 @@ impl Client {
         is_meant: impl Fn(Place, BlockState) -> bool,
     ) -> Result<Patch, LinkError> {
         let (survey, mut patch) = (Survey::of(self, boxes)?, Patch::default());
-        for (place, state) in survey.found.blocks() {
+        let total = survey.found.changes.count();
+        for ((place, state), done) in survey.found.blocks().zip(0..) {
+            if done % REPORT_EVERY == 0 {
+                self.report(Phase::Reading, done, total);
+            }
             if is_meant(place, state) {
                 patch.set(place, survey.terrain.at(self, place.0, place.1)?);
             }

@@ -1,5 +1,6 @@
 //! The pages. Each folder has a `PAGE`, and its state, actions and drawing in files of their own.
 
+mod changes;
 mod follow;
 mod overview;
 pub(crate) mod timing;
@@ -23,4 +24,5 @@ const MOUNTS: &[fn() -> Box<dyn Mounted>] = &[
     || world::PAGE.mount(),
     || timing::PAGE.mount(),
     || follow::PAGE.mount(),
+    || changes::PAGE.mount(),
 ];

@@ -1,5 +1,6 @@
 //! Readings and keys go in; the screen that comes out is compared with a snapshot or read.
 
+mod changes;
 mod follow;
 mod frame;
 mod overview;

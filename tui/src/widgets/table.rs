@@ -17,9 +17,14 @@ pub struct Column<R> {
     /// 0 takes what the others leave.
     width: u16,
     cell: fn(&R) -> Line<'_>,
-    order: Option<fn(&R, &R) -> Ordering>,
+    order: Option<Order<R>>,
     alignment: Alignment,
     least_table_width: u16,
+}
+
+enum Order<R> {
+    Compared(fn(&R, &R) -> Ordering),
+    Keyed(fn(&R) -> i32),
 }
 
 impl<R> Column<R> {
@@ -29,7 +34,12 @@ impl<R> Column<R> {
     }
 
     pub const fn sorted(self, order: fn(&R, &R) -> Ordering) -> Self {
-        Self { order: Some(order), ..self }
+        Self { order: Some(Order::Compared(order)), ..self }
+    }
+
+    /// As [`Self::sorted`], and quicker in a long table.
+    pub const fn keyed(self, key: fn(&R) -> i32) -> Self {
+        Self { order: Some(Order::Keyed(key)), ..self }
     }
 
     pub const fn right(self) -> Self {
@@ -87,6 +97,17 @@ impl<R> Table<R> {
         let is_same = self.is_same;
         self.arrange();
         self.select(|row| was.is_some_and(|was| is_same(was, row)));
+    }
+
+    /// As [`Self::set_rows`], for rows that are too many to copy.
+    pub fn edit_rows(&mut self, edit: impl FnOnce(&mut Vec<R>))
+    where
+        R: Clone,
+    {
+        let (was, is_same) = (self.selected().cloned(), self.is_same);
+        edit(&mut self.rows);
+        self.arrange();
+        self.select(|row| was.as_ref().is_some_and(|was| is_same(was, row)));
     }
 
     /// All of them, as they were given.
@@ -151,11 +172,27 @@ impl<R> Table<R> {
     }
 
     fn arrange(&mut self) {
-        let passes = |index: &usize| self.test.as_ref().is_none_or(|test| test(&self.rows[*index]));
-        self.view = (0..self.rows.len()).filter(passes).collect();
-        if let Some(order) = self.sort.and_then(|column| self.columns[column].order) {
-            self.view.sort_by(|&a, &b| order(&self.rows[a], &self.rows[b]));
+        let mut view = std::mem::take(&mut self.view);
+        view.clear();
+        match &self.test {
+            Some(test) => {
+                view.extend((0..self.rows.len()).filter(|&index| test(&self.rows[index])))
+            }
+            None => view.extend(0..self.rows.len()),
         }
+        match self.sort.and_then(|column| self.columns[column].order.as_ref()) {
+            Some(Order::Compared(order)) => {
+                view.sort_by(|&a, &b| order(&self.rows[a], &self.rows[b]))
+            }
+            Some(Order::Keyed(key)) => {
+                let keyed = |index: usize| i64::from(key(&self.rows[index])) << 32 | index as i64;
+                let mut keys: Vec<_> = view.into_iter().map(keyed).collect();
+                keys.sort_unstable();
+                view = keys.into_iter().map(|key| key as u32 as usize).collect();
+            }
+            None => {}
+        }
+        self.view = view;
         if self.is_reversed {
             self.view.reverse();
         }
