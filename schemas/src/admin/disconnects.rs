@@ -22,7 +22,7 @@ pub struct Disconnects {
 }
 
 /// As in JSON. [`place`] gives each reason's.
-const REASONS: [&str; 18] = [
+const REASONS: [&str; 23] = [
     "quit",
     "malformed_packet",
     "oversized_packet",
@@ -41,6 +41,11 @@ const REASONS: [&str; 18] = [
     "server_stopped",
     "storage_failed",
     "wrong_key",
+    "too_many_packets",
+    "too_much_chat",
+    "oversized_frame",
+    "damaged_frame",
+    "too_many_handshakes",
 ];
 
 /// Postcard starts a value with the number of its variant.

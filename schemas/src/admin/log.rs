@@ -190,4 +190,14 @@ pub enum CloseReason {
     StorageFailed,
     #[error("wrong admin key")]
     WrongKey,
+    #[error("too many packets")]
+    TooManyPackets,
+    #[error("too many chat messages and commands")]
+    TooMuchChat,
+    #[error("oversized admin frame")]
+    OversizedFrame,
+    #[error("damaged or replayed admin frame")]
+    DamagedFrame,
+    #[error("too many failed admin handshakes")]
+    TooManyHandshakes,
 }
