@@ -233,3 +233,8 @@ fn a_backup_as_the_target_can_be_browsed_and_says_that_it_is_read_only() {
     }
     rig.press("Enter").assert_shows("a backup holds no history");
 }
+
+#[test]
+fn an_entry_leads_to_its_block_on_the_world_page() {
+    stopped().press("j m").wait_for("x 1  y 200  z 0");
+}
