@@ -46,6 +46,25 @@ pub fn damage_warning(usage: &StoreUsage) -> Option<String> {
     })
 }
 
+/// The parts of an inventory, each with its last slot.
+const PARTS: [(&str, usize); 10] = [
+    ("crafting", 4),
+    ("head", 5),
+    ("chest", 6),
+    ("legs", 7),
+    ("feet", 8),
+    ("backpack", 35),
+    ("hotbar", 44),
+    ("off hand", 45),
+    ("cursor", 46),
+    ("crafting", 55),
+];
+
+/// Where in a player's inventory a slot is, such as `hotbar`.
+pub fn inventory_part(slot: usize) -> &'static str {
+    PARTS.iter().find(|&&(_, last)| slot <= last).map_or("", |&(part, _)| part)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -15,7 +15,7 @@ use crate::watch::Update;
 
 const TOPICS: Topics = Topics { status_ms: 1000, mobs: true, logs: true };
 /// Three missed readings.
-const SILENCE: Duration = Duration::from_secs(3);
+pub const SILENCE: Duration = Duration::from_secs(3);
 const RETRY: Duration = Duration::from_secs(1);
 /// For faults that need the owner, such as a wrong key, which the server logs each time.
 const SLOW_RETRY: Duration = Duration::from_secs(10);
@@ -121,17 +121,20 @@ impl Feed {
         }
     }
 
-    /// Waits for one order, and carries it out unless it is a job.
-    fn next_job(&mut self, until: Instant) -> Result<Option<Job>, End> {
-        match self.orders.recv_timeout(until - Instant::now()) {
-            Ok(Order::Run(job)) => return Ok(Some(job)),
-            Ok(Order::Poll(poll)) => self.polls.push((poll, Instant::now())),
-            Ok(Order::StopPolls) => self.polls.clear(),
-            Ok(Order::Pause(is_paused)) => self.is_paused = is_paused,
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Err(End::Quit),
+    /// Waits for an order, and carries out all that have come, up to the first job. A poll that
+    /// has already been stopped again then costs nothing.
+    fn next_job(&mut self, mut until: Instant) -> Result<Option<Job>, End> {
+        loop {
+            match self.orders.recv_timeout(until - Instant::now()) {
+                Ok(Order::Run(job)) => return Ok(Some(job)),
+                Ok(Order::Poll(poll)) => self.polls.push((poll, Instant::now())),
+                Ok(Order::StopPolls) => self.polls.clear(),
+                Ok(Order::Pause(is_paused)) => self.is_paused = is_paused,
+                Err(RecvTimeoutError::Timeout) => return Ok(None),
+                Err(RecvTimeoutError::Disconnected) => return Err(End::Quit),
+            }
+            until = Instant::now();
         }
-        Ok(None)
     }
 
     fn run(&mut self, job: Job, client: &mut Client) -> Result<(), End> {
@@ -176,10 +179,6 @@ impl Feed {
         }
         if heard.elapsed() > SILENCE {
             // A board that loses power closes no socket; only asking shows that it is gone.
-            if client.mode() == Mode::Live {
-                let reason = "the server is not answering".into();
-                self.out.update(Update::Lost { reason, is_passing: true });
-            }
             let status = client.status()?;
             self.out.update(reading(client, status)?);
             *heard = Instant::now();

@@ -2,18 +2,26 @@
 
 use std::time::Duration;
 
-/// `12,345`
-pub fn count(number: impl Into<u64>) -> String {
-    match number.into() {
-        small @ ..1000 => small.to_string(),
-        large => format!("{},{:03}", count(large / 1000), large % 1000),
+pub use tinore_link::words::{count as plural, grouped as count};
+use tinore_schemas::{Dimension, EntityPos, Rotation};
+
+/// `12 70 -8`, and the dimension unless that is the overworld.
+pub fn place(dimension: Dimension, pos: EntityPos) -> String {
+    let block = pos.block();
+    let place = format!("{} {} {}", block.x, block.y, block.z);
+    match dimension {
+        Dimension::Overworld => place,
+        other => format!("{place} {}", other.name().trim_start_matches("the_")),
     }
 }
 
-/// `1 player`, `2 players`
-pub fn plural(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+/// `NE`, and `NE 20°↓` for a head that is not level.
+pub fn facing(rotation: Rotation) -> String {
+    let (compass, degrees) = (rotation.compass(), i32::from(rotation.pitch) * 360 / 256);
+    match degrees {
+        0 => compass.into(),
+        _ => format!("{compass} {}°{}", degrees.abs(), if degrees > 0 { '↓' } else { '↑' }),
+    }
 }
 
 pub fn micros(micros: u32) -> String {

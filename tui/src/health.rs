@@ -1,6 +1,7 @@
 //! Says in one sentence how a target is doing.
 
 use tinore_link::Mode;
+use tinore_schemas::admin::BoardStatus;
 
 use crate::format;
 use crate::watch::{LogKind, Watch};
@@ -13,6 +14,11 @@ const TICK_US: u32 = 50_000;
 const SLOWEST_HEALTHY_RATE: u8 = 19;
 /// How long trouble in the log is repeated at the top of the screen.
 const TROUBLE_SHOWN_MS: u64 = 600_000;
+
+/// Room for a few Wi-Fi frames.
+const LEAST_HEAP: u32 = 4096;
+const RATED_ERASES: u32 = 100_000;
+const WEAK_SIGNAL_DBM: i8 = -80;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mood {
@@ -50,6 +56,7 @@ fn trouble(watch: &Watch) -> Option<String> {
     });
     Some(if let Some(fault) = &watch.fault {
         match watch.info {
+            Some(_) if watch.is_busy => format!("Stale: {fault}"),
             Some(_) => format!("Stale, reconnecting: {fault}"),
             None => "Not connected; trying again".into(),
         }
@@ -63,7 +70,24 @@ fn trouble(watch: &Watch) -> Option<String> {
         format!("Falling behind: {} of 20 ticks a second", ticks.per_second)
     } else if is_ticking && ticks.p99_us > TICK_US {
         format!("Slow ticks: some take {} of the 50 ms allowed", format::micros(ticks.p99_us))
+    } else if status.changes.damaged > 0 {
+        let records = format::plural(status.changes.damaged, "damaged record");
+        format!("Skipped {records}; check the world against a backup")
     } else {
-        return None;
+        return board_trouble(status.board.as_ref()?, status.changes.erases_per_sector);
+    })
+}
+
+fn board_trouble(board: &BoardStatus, erases: u32) -> Option<String> {
+    let stack = u64::from(board.stack_peak) * 100 / u64::from(board.stack_size.max(1));
+    Some(if stack >= 90 {
+        format!("The board has used {stack}% of its stack")
+    } else if let Some(free) = board.heap_free.filter(|&free| free < LEAST_HEAP) {
+        format!("The board's Wi-Fi has only {} of heap left", format::bytes(free.into()))
+    } else if erases >= RATED_ERASES / 10 * 9 {
+        "The board's flash is nearly worn out; back the world up".into()
+    } else {
+        let dbm = board.signal_dbm.filter(|&dbm| dbm <= WEAK_SIGNAL_DBM)?;
+        format!("Weak Wi-Fi, {dbm} dBm; move the board nearer to the router")
     })
 }

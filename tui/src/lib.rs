@@ -2,6 +2,7 @@
 //! when one arrives. The public modules are what a page is built from.
 
 mod app;
+pub mod commands;
 mod feed;
 pub mod format;
 pub mod health;
@@ -88,7 +89,8 @@ fn show(targets: Vec<Target>, options: Options) -> io::Result<()> {
 
     let mut due = Some(Instant::now());
     while !options.stop.load(Ordering::Relaxed) && terminal.is_entered() {
-        if due.take_if(|due| *due <= Instant::now()).is_some() {
+        let now = Instant::now();
+        if due.take_if(|due| *due <= now).is_some() | app.pass_time(now) {
             terminal.draw(&mut app)?;
         }
         let wait = due.map_or(STOP_CHECK, |due| due - Instant::now());

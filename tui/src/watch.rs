@@ -7,7 +7,7 @@ use tinore_schemas::admin::{MobInfo, PlayerInfo, Status, ViewEnd, WorldInfo};
 
 use crate::history::History;
 
-const LOG_LINES: usize = 500;
+const LOG_LINES: usize = 5_000;
 
 pub enum Update {
     Connected(Mode),
@@ -24,6 +24,8 @@ pub struct Watch {
     pub info: Option<WorldInfo>,
     /// Why the link is down. While it is, all else is stale.
     pub fault: Option<String>,
+    /// The fault is only that long work has the one link that there is.
+    pub is_busy: bool,
     pub status: Status,
     pub history: History,
     /// In order of name.
@@ -38,6 +40,8 @@ pub struct Watch {
 
 #[derive(Clone)]
 pub struct LogRow {
+    /// Counts up, so that it names a row while older ones drop out.
+    pub number: u64,
     pub uptime_ms: u64,
     pub text: String,
     pub kind: LogKind,
@@ -47,9 +51,14 @@ pub struct LogRow {
 #[derive(Clone, Copy, PartialEq)]
 pub enum LogKind {
     Plain,
+    Chat,
     Trouble,
     /// The dashboard's own remark.
     Remark,
+    /// A console command that was given here, and then one of the next two.
+    Command,
+    Answer,
+    Refusal,
 }
 
 impl Watch {
@@ -59,6 +68,7 @@ impl Watch {
             mode: Mode::Live,
             info: None,
             fault: None,
+            is_busy: false,
             status: Status::default(),
             history: History::default(),
             players: Vec::new(),
@@ -91,13 +101,18 @@ impl Watch {
                 // A new link starts with the lines that the server still holds.
                 let mut earlier = self.log.iter().take_while(|row| row.link != self.link);
                 if !earlier.any(|row| row.uptime_ms == line.uptime_ms && row.text == line.text) {
-                    let kind = if line.is_trouble { LogKind::Trouble } else { LogKind::Plain };
+                    let is_chat = ["chat", "announced"].iter().any(|it| line.event[it].is_object());
+                    let kind = match (line.is_trouble, is_chat) {
+                        (true, _) => LogKind::Trouble,
+                        (_, true) => LogKind::Chat,
+                        _ => LogKind::Plain,
+                    };
                     self.append(line.uptime_ms, line.text, kind);
                 }
             }
             Update::Event(Event::LogsMissed) => self.remark("some lines may be missing here"),
             Update::Event(Event::View(view)) => self.view = Some(view),
-            Update::Lost { reason, .. } => self.fault = Some(reason),
+            Update::Lost { reason, .. } => (self.fault, self.is_busy) = (Some(reason), false),
         }
     }
 
@@ -113,14 +128,21 @@ impl Watch {
     }
 
     fn remark(&mut self, text: &str) {
-        self.append(self.status.uptime_ms, text.into(), LogKind::Remark);
+        self.note(LogKind::Remark, text);
+    }
+
+    /// Adds the dashboard's own words to the log, a row for each line.
+    pub(crate) fn note(&mut self, kind: LogKind, text: &str) {
+        let now = self.status.uptime_ms;
+        text.lines().for_each(|line| self.append(now, line.into(), kind));
     }
 
     fn append(&mut self, uptime_ms: u64, text: String, kind: LogKind) {
         if self.log.len() == LOG_LINES {
             self.log.pop_front();
         }
-        self.log.push_back(LogRow { uptime_ms, text, kind, link: self.link });
+        let number = self.log.back().map_or(0, |row| row.number + 1);
+        self.log.push_back(LogRow { number, uptime_ms, text, kind, link: self.link });
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::shell;
 
@@ -27,24 +27,8 @@ pub fn cargo(subcommand: &str, target: &str) -> Result<Command> {
 
 /// The emulator, with no arguments yet.
 pub fn qemu() -> Result<Command> {
-    let works = |program| shell::output(shell::command(program).arg("--version")).is_ok();
-    if !works(QEMU) {
-        let is_root = shell::output(shell::command("id").arg("-u")).is_ok_and(|id| id == "0");
-        ensure!(
-            is_root && works("apt-get"),
-            "install QEMU, so that {QEMU} is on the PATH: `sudo apt-get install qemu-system-misc`, \
-             `brew install qemu` or `winget install SoftwareFreedomConservancy.QEMU`"
-        );
-        shell::run(shell::command("apt-get").args(["update", "-qq"]))?;
-        let install = ["install", "-qq", "--no-install-recommends", "qemu-system-misc"];
-        shell::run(
-            shell::command("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"),
-        )?;
-        ensure!(
-            works(QEMU),
-            "qemu-system-misc did not bring {QEMU}; install the package that has it"
-        );
-    }
+    let elsewhere = "`brew install qemu` or `winget install SoftwareFreedomConservancy.QEMU`";
+    shell::ensure_program([QEMU, "--version"], "qemu-system-misc", elsewhere)?;
     Ok(shell::command(QEMU))
 }
 

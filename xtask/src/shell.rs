@@ -43,3 +43,21 @@ fn command_line(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
     words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
+
+/// Installs a Debian package unless a program of it answers to a flag. Only root can.
+pub fn ensure_program([program, flag]: [&str; 2], package: &str, elsewhere: &str) -> Result<()> {
+    let works = |program, flag| output(command(program).arg(flag)).is_ok();
+    if works(program, flag) {
+        return Ok(());
+    }
+    let is_root = output(command("id").arg("-u")).is_ok_and(|id| id == "0");
+    ensure!(
+        is_root && works("apt-get", "--version"),
+        "{program} must be on the PATH: `sudo apt-get install {package}`, {elsewhere}"
+    );
+    run(command("apt-get").args(["update", "-qq"]))?;
+    let install = ["install", "-qq", "--no-install-recommends", package];
+    run(command("apt-get").args(install).env("DEBIAN_FRONTEND", "noninteractive"))?;
+    ensure!(works(program, flag), "{package} did not bring {program}; install what has it");
+    Ok(())
+}

@@ -34,6 +34,9 @@ fn set_up() -> Result<()> {
                 .with_context(|| format!("install {component}"))?;
         }
     }
+    if cfg!(target_os = "linux") {
+        shell::ensure_program(["tmux", "-V"], "tmux", "or your system's package")?;
+    }
     npm::ensure_packages()?;
     riscv::qemu()?;
     prometheus::ensure_installed()?;

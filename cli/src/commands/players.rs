@@ -6,6 +6,7 @@ use tinore_core::wire::Version;
 use tinore_link::Client;
 use tinore_link::names::item_name;
 use tinore_link::typed::parse_name;
+use tinore_link::words::inventory_part;
 use tinore_schemas::admin::{Backlog, PlayerInfo};
 use tinore_schemas::{
     Dimension, EntityPos, GameMode, ItemStack, PlayerName, PlayerRecord, Rotation,
@@ -37,20 +38,6 @@ enum Command {
         name: PlayerName,
     },
 }
-
-/// The parts of an inventory, each with its last slot.
-const PARTS: [(&str, usize); 10] = [
-    ("crafting", 4),
-    ("head", 5),
-    ("chest", 6),
-    ("legs", 7),
-    ("feet", 8),
-    ("backpack", 35),
-    ("hotbar", 44),
-    ("off hand", 45),
-    ("cursor", 46),
-    ("crafting", 55),
-];
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let writes = matches!(args.command, Some(Command::Forget { .. }));
@@ -147,7 +134,7 @@ fn show(client: &mut Client, name: &PlayerName, global: &Global) -> anyhow::Resu
     let mut inventory = Vec::new();
     for (slot, stack) in player.inventory.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
         let (ItemStack { count, damage, .. }, item) = (stack, item_name(stack.item));
-        let part = PARTS.iter().find(|&&(_, last)| slot <= last).map_or("", |&(part, _)| part);
+        let part = inventory_part(slot);
         words += &format!("\n{slot:>4} {part:<8} {count:>5} {item}");
         words.extend((*damage > 0).then(|| format!(" (damage {damage})")));
         inventory.push(json!({ "slot": slot, "item": item, "count": count, "damage": damage }));

@@ -27,6 +27,8 @@ pub fn run(args: &SpecArgs, global: &Global) -> anyhow::Result<()> {
     };
     // Dying of a signal would leave the terminal in raw mode.
     let options = Options { seed, ..Options::default() };
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, options.stop.clone())?;
     for &signal in TERM_SIGNALS {
         signal_hook::flag::register(signal, options.stop.clone())?;
     }

@@ -7,6 +7,8 @@ mod changes;
 mod console;
 mod copies;
 mod crashes;
+#[cfg(target_os = "linux")]
+mod dashboard;
 mod editing;
 mod harness;
 mod maps;
@@ -20,3 +22,5 @@ mod serving;
 mod targets;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod tmux;

@@ -64,6 +64,22 @@ pub struct Order {
     verb: Verb,
 }
 
+impl Order {
+    /// What it would take from players or the world, for a front end that asks first.
+    pub fn consequence(&self) -> Option<&'static str> {
+        Some(match self.verb {
+            Verb::Kill(_) => "They die at once.",
+            Verb::KillMobs(_) => "Those mobs vanish, and drop nothing.",
+            Verb::Kick(..) => "They are disconnected, and may join again.",
+            Verb::Ban(..) => "They are disconnected, and cannot join until `pardon` lets them.",
+            Verb::UseWhitelist(true) => "Only those on the whitelist can play from then on.",
+            Verb::Unwhitelist(_) => "While the whitelist is on, they cannot play.",
+            Verb::Stop => "The server saves the world, disconnects everyone and stops.",
+            _ => return None,
+        })
+    }
+}
+
 /// What `execute` has set.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Origin {

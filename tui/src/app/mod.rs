@@ -9,10 +9,10 @@ use std::sync::mpsc::{Sender, SyncSender};
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
-use tinore_link::{Progress, Target};
+use tinore_link::{Mode, Progress, Target};
 
 use self::model::Model;
-use crate::feed::Order;
+use crate::feed::{Order, SILENCE};
 use crate::page::{
     Address, Answer, Call, Cue, Effect, Line, Listener, Mounted, Needs, Outcome, Question, Scene,
     Tab, Wire,
@@ -70,6 +70,8 @@ pub struct App {
     shown: Option<Address>,
     listener: Option<Listener>,
     has_new_link: bool,
+    /// When each target last gave a reading.
+    heard: Vec<Instant>,
     /// What was typed at each prompt, by its label.
     histories: HashMap<String, Vec<String>>,
     feeds: Vec<Sender<Order>>,
@@ -87,6 +89,7 @@ impl App {
         let model = Model::new(targets, options.seed.clone());
         let mut app = Self {
             pages: model.live.iter().map(|_| pages::all()).collect(),
+            heard: vec![Instant::now(); model.live.len()],
             model,
             serving: options.serving,
             at: Address { target: 0, page: 0 },
@@ -151,7 +154,6 @@ impl App {
     }
 
     pub fn handle(&mut self, message: Message) {
-        self.note.take_if(|note| !note.is_error && note.since.elapsed() > NOTE_TIME);
         let oldest = |target| self.tasks.iter().position(|task| task.target == target);
         match message {
             Message::Input(Ok(event)) => self.handle_input(event),
@@ -166,6 +168,29 @@ impl App {
             Message::Finished(target) => drop(oldest(target).map(|it| self.tasks.remove(it))),
         }
         self.settle();
+    }
+
+    /// True if the screen has changed. Silence is judged here because a feed cannot while it waits
+    /// for an answer.
+    pub fn pass_time(&mut self, now: Instant) -> bool {
+        let mut has_changed =
+            self.note.take_if(|it| !it.is_error && now - it.since > NOTE_TIME).is_some();
+        for (target, watch) in self.model.live.iter_mut().enumerate() {
+            let is_fresh =
+                watch.mode == Mode::Live && watch.info.is_some() && watch.fault.is_none();
+            if is_fresh && now - self.heard[target] > SILENCE {
+                watch.is_busy = self.tasks.iter().any(|task| task.target == target);
+                watch.fault = Some(String::from(match watch.is_busy {
+                    true => "readings wait for the work below",
+                    false => "the server is not answering",
+                }));
+                has_changed = true;
+            }
+        }
+        if has_changed && !self.is_paused() {
+            self.cue(Cue::Reading);
+        }
+        has_changed
     }
 
     pub fn resize(&mut self, area: Rect) {
@@ -186,6 +211,9 @@ impl App {
         }
         let is_own = target == self.at.target;
         let is_reading = matches!(update, Update::Reading { .. });
+        if is_reading {
+            self.heard[target] = Instant::now();
+        }
         self.has_new_link |= is_own && matches!(update, Update::Connected(_));
         if let (Update::Event(event), Some(listener)) = (&update, &self.listener)
             && is_own
@@ -243,6 +271,10 @@ impl App {
         let target = address.target;
         match effect {
             Effect::Say(text) => self.tell(text, false),
+            Effect::Log(kind, text) => {
+                let fleets = self.model.frozen.iter_mut().chain([&mut self.model.live]);
+                fleets.for_each(|fleet| fleet[target].note(kind, &text));
+            }
             // A question that comes late must not take keys that were meant for something else.
             Effect::Confirm(..) | Effect::Ask(..)
                 if self.dialog.is_some() || address != self.at =>

@@ -7,6 +7,7 @@ use tinore_link::Event;
 use tinore_schemas::{BlockPos, Dimension};
 
 use super::{Job, Line, Outcome, Poll, Scene};
+use crate::watch::LogKind;
 use crate::widgets::{Prompt, Table};
 
 pub struct Context<'a, S> {
@@ -23,6 +24,7 @@ pub(crate) struct Wire {
 
 pub(crate) enum Effect {
     Say(String),
+    Log(LogKind, String),
     Confirm(Question, Call),
     Ask(Prompt, Answer),
     Run(Job),
@@ -63,6 +65,11 @@ impl<'a, S: 'static> Context<'a, S> {
     /// Puts a result on the status line.
     pub fn say(&mut self, text: impl Into<String>) {
         self.wire.effects.push(Effect::Say(text.into()));
+    }
+
+    /// Adds to the target's log as this dashboard shows it.
+    pub fn log(&mut self, kind: LogKind, text: &str) {
+        self.wire.effects.push(Effect::Log(kind, text.into()));
     }
 
     /// Asks before something is destroyed. `verb` says what `y` does.

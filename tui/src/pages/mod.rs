@@ -1,8 +1,12 @@
 //! The pages. Each folder has a `PAGE`, and its state, actions and drawing in files of their own.
 
 mod changes;
+mod console;
+mod fleet;
 mod follow;
+mod mobs;
 mod overview;
+mod players;
 pub(crate) mod timing;
 mod world;
 
@@ -10,10 +14,7 @@ use crate::page::Mounted;
 
 /// A fresh set, for one target. The tab bar orders them by their digits.
 pub(crate) fn all() -> Vec<Box<dyn Mounted>> {
-    let mut pages = Vec::new();
-    for mount in MOUNTS {
-        pages.push(mount());
-    }
+    let mut pages = MOUNTS.iter().map(|mount| mount()).collect::<Vec<_>>();
     pages.sort_by_key(|page| page.tab().digit);
     pages
 }
@@ -21,8 +22,12 @@ pub(crate) fn all() -> Vec<Box<dyn Mounted>> {
 #[rustfmt::skip]
 const MOUNTS: &[fn() -> Box<dyn Mounted>] = &[
     || overview::PAGE.mount(),
-    || world::PAGE.mount(),
     || timing::PAGE.mount(),
-    || follow::PAGE.mount(),
+    || players::PAGE.mount(),
+    || mobs::PAGE.mount(),
     || changes::PAGE.mount(),
+    || world::PAGE.mount(),
+    || follow::PAGE.mount(),
+    || console::PAGE.mount(),
+    || fleet::PAGE.mount(),
 ];

@@ -15,7 +15,7 @@ const NAME_WIDTH: usize = 20;
 /// Something to click, and the key that it stands for.
 pub type Button = (Line<'static>, String);
 
-/// The pages, as roomy as the width allows, and what the world is.
+/// The pages, as roomy as the width allows.
 pub fn tabs(frame: &mut Frame, area: Rect, app: &mut App) {
     let spaced = |(gap, end): (&str, &str)| -> Vec<Button> {
         let tabs = app.tabs().map(|(page, tab)| {
@@ -31,12 +31,14 @@ pub fn tabs(frame: &mut Frame, area: Rect, app: &mut App) {
     let fits = |tabs: &Vec<Button>| width(tabs) <= area.width;
     let tabs = [(" ", " "), (" ", "")].into_iter().map(spaced).find(fits);
     let tabs = tabs.unwrap_or_else(|| spaced(("", "")));
+    place(frame, area, tabs, app);
+}
+
+fn world(app: &App) -> Line<'static> {
     let world = app.scene().watch.info.as_ref().map(|info| {
-        format!("{}, seed {}, {} ", info.spec.generator, info.spec.seed, info.profile.name())
+        format!(" {}, seed {}, {}", info.spec.generator, info.spec.seed, info.profile.name())
     });
-    let rest = place(frame, area, tabs, app);
-    let world = Line::styled(world.unwrap_or_default(), theme::FAINT);
-    left_and_right(frame, rest, Line::default(), world);
+    Line::styled(world.unwrap_or_default(), theme::FAINT)
 }
 
 /// The target, and how it is doing in words.
@@ -85,6 +87,10 @@ pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
         right.remove(0);
     }
     let room = area.width.saturating_sub(width(&right));
+    // The overview has no keys of its own, which leaves room to say what the world is.
+    if left.is_empty() {
+        frame.render_widget(world(app), Rect { width: room, ..area });
+    }
     place(frame, Rect { width: room, ..area }, left, app);
     place(frame, Rect { x: area.x + room, width: area.width - room, ..area }, right, app);
 }

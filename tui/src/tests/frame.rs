@@ -1,6 +1,7 @@
 //! What holds on every page.
 
 use std::collections::HashSet;
+use std::time::{Duration, Instant};
 
 use ratatui::style::Color;
 use tinore_link::Mode;
@@ -48,6 +49,14 @@ fn only_a_lone_target_that_cannot_come_right_ends_the_dashboard() {
         rig.update(lost(is_passing));
         assert_eq!(rig.app.outcome.is_some(), ends);
     }
+}
+
+#[test]
+fn silence_is_stale_until_the_next_reading() {
+    let mut rig = Rig::busy();
+    assert!(rig.app.pass_time(Instant::now() + Duration::from_secs(4)));
+    rig.assert_shows("Stale, reconnecting: the server is not answering");
+    rig.update(reading(status(125, 3))).assert_shows("All is well");
 }
 
 #[test]

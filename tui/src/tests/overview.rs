@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tinore_schemas::admin::{LogEvent, Status};
+use tinore_schemas::admin::{BoardStatus, LogEvent, ResetCause, Status};
 
 use super::rig::Rig;
 use super::sample::{log, reading, status};
@@ -74,4 +74,19 @@ fn time_to_full_follows_the_limit_that_is_met_first() {
     assert_eq!(outlook(0, 0), Outlook::NotGrowing);
     assert_eq!(outlook(1000, 0), Outlook::FullIn(Duration::from_secs(370)));
     assert_eq!(outlook(1000, 971), Outlook::FullIn(Duration::from_secs(30)));
+}
+
+#[test]
+fn a_board_shows_its_own_health_and_says_what_ails_it() {
+    let (mut rig, mut status) = (Rig::busy(), status(121, 3));
+    status.changes.erases_per_sector = 12;
+    status.board = Some(BoardStatus {
+        stack_peak: 20_000,
+        stack_size: 32_768,
+        heap_free: Some(31_000),
+        signal_dbm: Some(-84),
+        last_reset: ResetCause::Brownout,
+        last_panic: None,
+    });
+    insta::assert_snapshot!(rig.update(reading(status)).page());
 }

@@ -1,14 +1,15 @@
 //! Pieces that several pages use.
 
+pub mod log;
 mod prompt;
 mod table;
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::Length;
-use ratatui::layout::Rect;
+use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
+use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
 
 pub use self::prompt::Prompt;
 pub use self::table::{Column, Table};
@@ -19,14 +20,18 @@ pub fn panel(frame: &mut Frame, area: Rect, title: &str, figure: &str) -> Rect {
     let mut block = Block::bordered()
         .border_type(BorderType::Rounded)
         .border_style(theme::FAINT)
-        .padding(Padding::horizontal(1))
         .title(Span::styled(format!(" {title} "), theme::HEADING));
     if !figure.is_empty() {
         let style = theme::STRONG.remove_modifier(theme::FAINT.add_modifier);
         block = block.title(Line::styled(format!(" {figure} "), style).right_aligned());
     }
     frame.render_widget(&block, area);
-    block.inner(area)
+    inside(area)
+}
+
+/// The room inside a panel.
+pub fn inside(area: Rect) -> Rect {
+    area.inner(Margin::new(2, 1))
 }
 
 /// A sentence in the middle of an area that has nothing else to show.

@@ -218,6 +218,10 @@ impl<R> Table<R> {
         self.selected = wanted.min(self.view.len().saturating_sub(1));
     }
 
+    pub fn is_on_selection(&self, at: Position) -> bool {
+        self.body.contains(at) && self.top + usize::from(at.y - self.body.y) == self.selected
+    }
+
     fn click_heading(&mut self, at: Position) {
         let clicked = self.headings.iter().find(|(area, _)| area.contains(at));
         if let Some(&(_, column)) = clicked.filter(|it| self.columns[it.1].order.is_some()) {

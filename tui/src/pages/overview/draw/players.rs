@@ -5,12 +5,11 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Row, Table};
-use tinore_schemas::Dimension;
 use tinore_schemas::admin::PlayerInfo;
 
-use crate::theme;
 use crate::watch::Watch;
 use crate::widgets;
+use crate::{format, theme};
 
 const FULL_HEALTH: u32 = 20;
 const HEALTH_WIDTH: u16 = 10;
@@ -31,15 +30,10 @@ pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
 
 fn draw_rows(frame: &mut Frame, area: Rect, players: &[PlayerInfo]) {
     let rows = players.iter().map(|player| {
-        let pos = player.pos.block();
-        let mut place = format!("{} {} {}", pos.x, pos.y, pos.z);
-        if player.dimension != Dimension::Overworld {
-            place += &format!(" in {}", player.dimension.name());
-        }
         let health = widgets::bar(HEALTH_WIDTH, player.health.into(), FULL_HEALTH, theme::GOOD);
         Row::new([
             Line::styled(player.name.as_str(), theme::STRONG),
-            Line::from(place),
+            Line::from(format::place(player.dimension, player.pos)),
             Line::from_iter(health),
             Line::styled(format!("{} ms", player.ping_ms), theme::FAINT).right_aligned(),
         ])

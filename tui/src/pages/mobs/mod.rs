@@ -1,0 +1,29 @@
+//! The mobs page: the server's mob table, with every field in words.
+
+mod actions;
+mod draw;
+mod state;
+
+use self::actions::Action;
+use self::state::State;
+use crate::keys::key;
+use crate::page::{Needs, Page, Scene, Tab};
+
+pub const PAGE: Page<State, Action> = Page {
+    tab: Tab { digit: '4', title: "Mobs", needs: Needs::Target, moves: "select" },
+    keys: &[
+        key("m Enter", "map", Action::ShowOnMap).when(has_selection),
+        key("x Delete", "remove", Action::Remove).writes().when(has_selection),
+        key("/", "filter", Action::Filter),
+        key("s", "sort", Action::Sort),
+        key("S", "reverse the order", Action::Reverse).quiet(),
+        key("Esc", "no filter", Action::Unfilter).when(|state, _| !state.table.filter().is_empty()),
+    ],
+    act: actions::act,
+    react: actions::react,
+    draw: draw::draw,
+};
+
+fn has_selection(state: &State, _: &Scene) -> bool {
+    state.table.selected().is_some()
+}
