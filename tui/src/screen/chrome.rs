@@ -87,8 +87,8 @@ pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
         right.remove(0);
     }
     let room = area.width.saturating_sub(width(&right));
-    // The overview has no keys of its own, which leaves room to say what the world is.
-    if left.is_empty() {
+    // A page with no keys of its own leaves room to say what the world is.
+    if left.is_empty() && world(app).width() <= room.into() {
         frame.render_widget(world(app), Rect { width: room, ..area });
     }
     place(frame, Rect { width: room, ..area }, left, app);
