@@ -13,6 +13,7 @@ pub mod rig;
 mod faults;
 mod follow;
 mod metrics;
+mod secrets;
 mod settings;
 mod targets;
 mod traffic;

@@ -10,8 +10,12 @@ const CRC_LEN: usize = 4;
 pub struct FrameTooLong;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("an admin frame is damaged or too long")]
-pub struct BadFrame;
+pub enum BadFrame {
+    #[error("an admin frame is damaged")]
+    Damaged,
+    #[error("an admin frame is too long")]
+    TooLong,
+}
 
 /// The longest payload whose frame always fits in `frame_len` bytes.
 pub const fn max_payload(frame_len: usize) -> usize {
@@ -42,6 +46,11 @@ impl FrameDecoder {
         Self { seen: 0 }
     }
 
+    /// Bytes of a frame that has yet to end.
+    pub const fn pending(&self) -> usize {
+        self.seen
+    }
+
     /// Takes bytes from `input` up to the end of a frame, and returns the length of its payload,
     /// which is then at the start of `buffer`. Returns `None` once `input` is used up.
     pub fn decode(
@@ -60,7 +69,8 @@ impl FrameDecoder {
             self.seen = seen;
             end?;
             if core::mem::take(&mut self.seen) > 0 {
-                return Some(buffer.get_mut(..seen).and_then(check).ok_or(BadFrame));
+                let frame = buffer.get_mut(..seen).ok_or(BadFrame::TooLong);
+                return Some(frame.and_then(|frame| check(frame).ok_or(BadFrame::Damaged)));
             }
         }
     }

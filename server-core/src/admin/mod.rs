@@ -1,6 +1,7 @@
 //! One admin's link: its handshake, its frames, and the request that it is waiting on.
 
 mod commands;
+mod gate;
 mod history;
 mod reading;
 mod requests;
@@ -11,11 +12,12 @@ mod view;
 use core::time::Duration;
 
 use tinore_schemas::admin::{
-    AdminKey, CloseReason, EditOutcome, FINGERPRINT, FrameDecoder, Handshake, Hello, Refusal,
-    Reply, Session, ToServer, ToToolkit, encode_frame, max_payload,
+    AdminKey, BadFrame, CloseReason, EditOutcome, FINGERPRINT, FrameDecoder, Hello, Refusal, Reply,
+    Session, ToServer, ToToolkit, encode_frame, max_payload,
 };
 
 pub(crate) use self::commands::Aftermath;
+pub(crate) use self::gate::Gate;
 use self::telemetry::Subscription;
 pub(crate) use self::timing::TickTimer;
 use self::view::Following;
@@ -81,6 +83,7 @@ pub(crate) struct Admin {
     /// From the toolkit's hello, once it has sent one that we understand.
     max_message: Option<u32>,
     last_heard: Instant,
+    has_spoken: bool,
     decoder: FrameDecoder,
     /// The length of a message in the inbox that has not been acted on.
     received: Option<usize>,
@@ -98,6 +101,7 @@ impl Admin {
             security: if is_trusted { Security::Trusted } else { Security::AwaitingGreeting },
             max_message: None,
             last_heard: now,
+            has_spoken: false,
             decoder: FrameDecoder::new(),
             received: None,
             unsent: Unsent::NONE,
@@ -194,32 +198,36 @@ impl Admin {
     }
 
     /// Takes bytes up to the end of one message, which [`Self::poll_transmit`] then acts on.
+    /// After an error, the link must be closed.
     pub fn handle_input<P: Platform>(
         &mut self,
         input: &mut &[u8],
         buffers: Buffers<'_>,
-        key: Option<&AdminKey>,
+        gate: &mut Gate,
         platform: &mut P,
         now: Instant,
     ) -> Result<(), CloseReason> {
         while self.received.is_none() {
-            let Some(frame) = self.decoder.decode(input, buffers.inbox) else { break };
+            let frame = self.decoder.decode(input, buffers.inbox);
+            let is_overlong = !self.is_trusted() && self.decoder.pending() > buffers.inbox.len();
+            let Some(frame) = frame.or(is_overlong.then_some(Err(BadFrame::TooLong))) else {
+                break;
+            };
             let payload = frame.map(|len| &mut buffers.inbox[..len]);
             self.received = match (&mut self.security, payload) {
                 // A serial line carries noise too.
                 (Security::Trusted, payload) => payload.ok().map(|payload| payload.len()),
-                (Security::Closed, _) => None,
-                (_, Err(_)) => return Err(self.close(CloseReason::MalformedPacket)),
-                (Security::Sealed(session), Ok(sealed)) => match session.open(sealed) {
-                    Ok(len) => Some(len),
-                    Err(_) => return Err(self.close(CloseReason::WrongKey)),
-                },
+                (Security::Closed, _) => {
+                    *input = &[];
+                    break;
+                }
+                (_, Err(BadFrame::TooLong)) => return Err(CloseReason::OversizedFrame),
+                (_, Err(BadFrame::Damaged)) => return Err(CloseReason::DamagedFrame),
+                (Security::Sealed(session), Ok(sealed)) => {
+                    Some(session.open(sealed).or(Err(CloseReason::DamagedFrame))?)
+                }
                 (Security::AwaitingGreeting, Ok(greeting)) => {
-                    let answered =
-                        key.map(|key| Handshake::answer(key, platform.entropy(), greeting));
-                    let Some(Ok((session, answer))) = answered else {
-                        return Err(self.close(CloseReason::WrongKey));
-                    };
+                    let (session, answer) = gate.answer(greeting, platform.entropy(), now)?;
                     self.unsent
                         .append(buffers.outbox, |room| encode_frame(&answer, room).unwrap_or(0));
                     self.security = Security::Sealed(session);
@@ -227,7 +235,7 @@ impl Admin {
                 }
             };
             if self.received.is_some() {
-                self.last_heard = now;
+                (self.last_heard, self.has_spoken) = (now, true);
             }
         }
         Ok(())
@@ -236,13 +244,18 @@ impl Admin {
     /// Ends the link if it rests on a key.
     pub fn revoke_key(&mut self) {
         if matches!(self.security, Security::Sealed(_)) {
-            self.close(CloseReason::WrongKey);
+            (self.security, self.unsent) = (Security::Closed, Unsent::NONE);
         }
     }
 
-    fn close(&mut self, reason: CloseReason) -> CloseReason {
-        (self.security, self.unsent) = (Security::Closed, Unsent::NONE);
-        reason
+    /// Returns false if the link was closed already.
+    pub fn close(&mut self, gate: &mut Gate, now: Instant) -> bool {
+        self.unsent = Unsent::NONE;
+        let before = core::mem::replace(&mut self.security, Security::Closed);
+        if matches!(before, Security::Sealed(_)) && !self.has_spoken {
+            gate.note_failure(now);
+        }
+        !matches!(before, Security::Closed)
     }
 
     pub fn poll_transmit<P: Platform>(

@@ -141,6 +141,7 @@ impl<P: Platform> Server<P> {
                 self.clients[index] = None;
             }
             Some(admin) => {
+                self.close_admin(admin, reason);
                 if let Some(mut admin) = self.admins[admin].take() {
                     admin.abandon_upload(&mut self.game);
                     if admin.has_ordered_stop() && !self.is_stopping {
@@ -216,11 +217,16 @@ impl<P: Platform> Server<P> {
         let buffers =
             Buffers::share(&mut self.admin_bytes, self.admins.len(), index, self.admin_inbox);
         let Some(admin) = &mut self.admins[index] else { return };
-        let key = self.admin_key.as_ref();
-        if let Err(reason) =
-            admin.handle_input(input, buffers, key, &mut self.platform, self.game.now)
-        {
+        let (gate, platform) = (&mut self.gate, &mut self.platform);
+        if let Err(reason) = admin.handle_input(input, buffers, gate, platform, self.game.now) {
             *input = &[];
+            self.close_admin(index, reason);
+        }
+    }
+
+    fn close_admin(&mut self, index: usize, reason: CloseReason) {
+        let Some(admin) = &mut self.admins[index] else { return };
+        if admin.close(&mut self.gate, self.game.now) && reason != CloseReason::Quit {
             self.game.log(LogEvent::Rejected { reason });
         }
     }
@@ -231,7 +237,7 @@ impl<P: Platform> Server<P> {
         let (scratch, canvas) = self.pool.lend();
         let mut context = Context {
             platform: &mut self.platform,
-            key: &mut self.admin_key,
+            key: &mut self.gate.key,
             game: &mut self.game,
             clients: &self.clients,
             timer: &self.timer,

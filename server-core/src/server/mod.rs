@@ -15,7 +15,7 @@ pub use self::budget::{BOARD_RAM, BOARD_RAM_BUDGET};
 pub use self::memory::{BoardServerMemory, ServerMemory, most_players};
 pub use self::slots::ConnId;
 use self::slots::Slots;
-use crate::admin::{Admin, TickTimer, Views};
+use crate::admin::{Admin, Gate, TickTimer, Views};
 use crate::client::{ChunkPool, Client};
 use crate::feed::Cursor;
 use crate::game::{Game, Limits};
@@ -71,7 +71,7 @@ pub struct Server<P: Platform> {
     admin_bytes: Slice<P, u8>,
     views: Views<P::Memory>,
     admin_inbox: usize,
-    admin_key: Option<AdminKey>,
+    gate: Gate,
     timer: TickTimer,
     traffic: Traffic,
     /// When to look for game connections that have run out of time.
@@ -111,7 +111,7 @@ impl<P: Platform> Server<P> {
             admin_bytes: memory.admin_bytes,
             views: memory.views,
             admin_inbox: capacities.admin_inbox,
-            admin_key: options.admin_key,
+            gate: Gate::new(options.admin_key, now),
             timer: TickTimer::default(),
             traffic: Traffic::default(),
             next_sweep: None,

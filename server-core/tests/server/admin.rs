@@ -1,6 +1,5 @@
 use std::collections::BTreeMap;
 
-use tinore_core::Link;
 use tinore_core::data::{blocks, items};
 use tinore_schemas::admin::*;
 use tinore_schemas::*;
@@ -117,46 +116,6 @@ fn a_repeated_request_repeats_the_reply_and_not_the_effect() {
         Some(Ok(true))
     );
     assert_eq!(sim.block(SKY), blocks::GLASS);
-}
-
-#[test]
-fn without_the_key_an_admin_gets_nothing_and_changes_nothing() {
-    let mut sim = Sim::new();
-    let hello = frame(&message(&ToServer::Hello(Hello::new(4096, 0))));
-    let edit =
-        frame(&message(&ToServer::Request { id: 1, request: fill(SKY, SKY, blocks::GLASS) }));
-    let (_, wrong_greeting) = Handshake::greet(&AdminKey([8; 32]), [1; 32]).unwrap();
-    for opening in [frame(&wrong_greeting), vec![], b"GET / HTTP/1.1\r\n\0".to_vec()] {
-        let intruder = sim.connect(Link::AdminTcp);
-        sim[intruder].outgoing = [opening, hello.clone(), edit.clone()].concat();
-        sim.run(TICK);
-        assert_eq!((sim[intruder].id, &sim[intruder].incoming[..]), (None, &[][..]));
-    }
-    assert!(sim.has_logged("wrong admin key"));
-    assert_eq!(sim.block(SKY), blocks::AIR);
-}
-
-#[test]
-fn idle_connections_do_not_lock_the_owner_out() {
-    let mut sim = Sim::new();
-    for round in 0..12 {
-        (0..6).for_each(|_| _ = sim.connect(Link::AdminTcp));
-        let owner = sim.connect(Link::AdminTcp);
-        let (handshake, greeting) = Handshake::greet(&KEY, [round; 32]).unwrap();
-        sim[owner].outgoing = frame(&greeting);
-        sim.run(TICK);
-        let (answer, mut buffer) = (std::mem::take(&mut sim[owner].incoming), [0; 100]);
-        let len = FrameDecoder::new().decode(&mut &answer[..], &mut buffer).unwrap().unwrap();
-        let mut session = handshake.finish(&buffer[..len]).unwrap();
-
-        let mut hello = message(&ToServer::Hello(Hello::new(4096, 0)));
-        let len = hello.len();
-        hello.resize(len + Session::TAG_LEN, 0);
-        session.seal(&mut hello, len);
-        sim[owner].outgoing = frame(&hello);
-        sim.run(TICK);
-        assert!(sim[owner].id.is_some() && !sim[owner].incoming.is_empty());
-    }
 }
 
 #[test]

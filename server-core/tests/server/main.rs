@@ -1,6 +1,7 @@
 //! Whole games in memory: the server, clients that speak its protocol, and a clock that jumps.
 
 mod admin;
+mod admin_port;
 mod bot;
 mod building;
 #[path = "../support/chunk.rs"]

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -28,8 +29,11 @@ impl Platform for Simulated {
     type Flash = SimFlash;
     type Generator = Builtin;
 
+    /// Never the same twice, even across restarts. It is used for handshakes alone.
     fn entropy(&mut self) -> [u8; 32] {
-        [9; 32]
+        static DRAWN: AtomicU64 = AtomicU64::new(0);
+        let drawn = DRAWN.fetch_add(1, Ordering::Relaxed).to_be_bytes();
+        std::array::from_fn(|at| drawn[at % 8])
     }
 
     fn micros(&self) -> u32 {
