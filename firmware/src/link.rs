@@ -38,6 +38,9 @@ pub async fn exchange(
             if taken == 0 {
                 seat.has_room.reset();
                 seat.has_room.wait().await;
+            } else {
+                // The core takes a few packets a call, so that a flood keeps nobody else waiting.
+                yield_now().await;
             }
         }
     };

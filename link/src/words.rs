@@ -22,8 +22,7 @@ pub fn count(number: impl Into<u64>, noun: &str) -> String {
 
 /// Text from outside, with the characters that could steer a terminal written as escapes.
 pub fn printable(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(escape).collect()
+    tinore_schemas::admin::Escaped(text).to_string()
 }
 
 pub fn describe_spec(spec: &WorldSpec) -> String {

@@ -25,7 +25,7 @@ pub use command::Command;
 pub use disconnects::{Disconnect, Disconnects};
 pub use frame::{BadFrame, FrameDecoder, FrameTooLong, encode_frame, max_payload};
 pub use history::{Anchor, Anchors, Deed, HistoryEntry, HistoryPage, PackedAnchors, Stream};
-pub use log::{CloseReason, Escaped, Harm, LogEntry, LogEvent};
+pub use log::{CloseReason, Escaped, Harm, LogEntry, LogEvent, steers_terminal};
 pub use messages::{
     BulkKind, EditOutcome, Event, FINGERPRINT, Hello, Page, ReadCursor, ReadScope, ReadStage,
     Refusal, Reply, Request, ToServer, ToToolkit, Topics,

@@ -30,6 +30,7 @@ impl Client {
         match &self.phase {
             Phase::Handshake => match login::read_handshake(packet)? {
                 (protocol, Intent::Status) => {
+                    self.check_address(game)?;
                     self.phase = Phase::Status { protocol, answered: false }
                 }
                 (protocol, Intent::Login) => self.phase = Phase::Login { protocol },
@@ -51,6 +52,10 @@ impl Client {
             _ => return self.configure(packet),
         }
         Ok(None)
+    }
+
+    fn check_address<P: Platform>(&self, game: &Game<P>) -> Result<(), CloseReason> {
+        (self.is_local || game.state.settings.public).then_some(()).ok_or(CloseReason::NotLocal)
     }
 
     fn answer_status<P: Platform>(
@@ -87,9 +92,7 @@ impl Client {
         outbox: &mut [u8],
         game: &mut Game<P>,
     ) -> Result<Option<Demand>, CloseReason> {
-        if !self.is_local && !game.state.settings.public {
-            return Err(CloseReason::NotLocal);
-        }
+        self.check_address(game)?;
         let version = Version::of(protocol).ok_or(CloseReason::UnsupportedVersion { protocol })?;
         let LoginPacket::Start { name } = login::read_login(packet)? else {
             return Err(CloseReason::MalformedPacket);

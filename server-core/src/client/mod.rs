@@ -1,6 +1,8 @@
 //! A connection to the game port, from its handshake to its end.
 
+mod allowance;
 mod entities;
+mod flow;
 mod greeting;
 mod letters;
 mod ores;
@@ -15,6 +17,7 @@ use core::time::Duration;
 use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{Backlog, CloseReason, LogEvent, Traffic};
 
+use self::allowance::Allowance;
 pub(crate) use self::greeting::is_local;
 pub(crate) use self::pool::{ChunkPool, PoolEntry, PoolMemory};
 use self::session::Session;
@@ -30,6 +33,8 @@ const LOG_IN_WITHIN: Duration = Duration::from_secs(30);
 const SPEAK_WITHIN: Duration = Duration::from_secs(10);
 /// For the last words to leave.
 const CLOSE_WITHIN: Duration = Duration::from_secs(5);
+/// Then the driver gives the other connections a turn.
+const PACKETS_A_CALL: usize = 8;
 
 /// Somebody who has been let in, and is not playing yet.
 #[derive(Clone)]
@@ -65,7 +70,7 @@ pub(crate) enum Demand {
     /// The client is ready to play under this name, which may be online elsewhere.
     Join(PlayerName),
     Close(Dismissal),
-    /// The last packet was left in the input, to be offered again.
+    /// Packets were left in the input, to be offered again.
     Wait,
 }
 
@@ -83,6 +88,7 @@ pub(crate) struct Client {
     /// When it must be playing, or gone.
     deadline: Instant,
     deframer: Deframer,
+    allowance: Allowance,
     /// The length of the owner's parting words, which wait in the inbox of a closing client.
     note_len: u8,
     unsent: Unsent,
@@ -98,6 +104,7 @@ impl Client {
             is_local,
             deadline: now + SPEAK_WITHIN,
             deframer: Deframer::START,
+            allowance: Allowance::default(),
             note_len: 0,
             unsent: Unsent::NONE,
             constant: &[],
@@ -122,28 +129,34 @@ impl Client {
         let Phase::Play(session) = &self.phase else { return None };
         let bytes = self.unsent.len().try_into().unwrap_or(u16::MAX);
         let backlog = Backlog { chunks: session.chunks_owed(), bytes };
-        Some((session.version.protocol, session.ping_ms, backlog))
+        Some((session.version.protocol, session.flow.ping_ms, backlog))
     }
 
     /// The lowest gives way first when no slot is free. Players never do.
-    pub fn claim(&self) -> Option<(u8, Instant)> {
+    pub fn claim(&self, is_public: bool) -> Option<(u8, Instant)> {
         let rank = match self.phase {
             Phase::Play(_) => return None,
             Phase::Closing(_) => 0,
+            _ if !self.is_local && !is_public => 0,
             Phase::Handshake | Phase::Status { .. } | Phase::Login { .. } => 1,
             _ => 2,
         };
         Some((rank, self.deadline))
     }
 
-    /// Takes bytes from `input` until it is used up or the server has something to do.
+    /// Takes bytes from `input` until it is used up, the turn is over, or the server has something
+    /// to do.
     pub fn handle_input<P: Platform>(
         &mut self,
         input: &mut &[u8],
         buffers: Buffers<'_>,
         game: &mut Game<P>,
     ) -> Option<Demand> {
+        let mut packets = 0;
         while !input.is_empty() && !self.is_closing() {
+            if packets == PACKETS_A_CALL {
+                return Some(Demand::Wait);
+            }
             let framing = match self.phase {
                 Phase::Handshake | Phase::Status { .. } | Phase::Login { .. } => Framing::Plain,
                 _ => Framing::Compressed,
@@ -151,19 +164,37 @@ impl Client {
             let before = (self.deframer, *input);
             let outcome = match self.deframer.next(input, buffers.inbox, framing) {
                 Ok(Some(packet)) => self.handle_packet(packet, buffers.outbox, game),
-                other => other.map(|_| None),
+                Ok(None) => self.check_opening(buffers.inbox).map(|()| None),
+                Err(reason) => Err(reason),
             };
-            if let Some(demand) =
-                outcome.unwrap_or_else(|reason| Some(Demand::Close(reason.into())))
-            {
-                if matches!(demand, Demand::Wait) {
-                    (self.deframer, *input) = before;
-                }
-                return Some(demand);
+            if matches!(outcome, Ok(Some(Demand::Wait))) {
+                (self.deframer, *input) = before;
+                return Some(Demand::Wait);
+            }
+            // Those that were skipped count too.
+            let ended = usize::from(matches!(self.deframer, Deframer::Length { shift: 0, .. }));
+            packets += ended;
+            let spent = self.allowance.spend(ended, before.1.len() - input.len(), game.now);
+            match spent.and(outcome) {
+                Ok(None) => {}
+                Ok(demand) => return demand,
+                Err(reason) => return Some(Demand::Close(reason.into())),
             }
         }
         *input = &[];
         None
+    }
+
+    /// Other protocols wait for an answer after fewer bytes than their first seems to promise.
+    fn check_opening(&self, inbox: &[u8]) -> Result<(), CloseReason> {
+        match (&self.phase, self.deframer, inbox) {
+            (Phase::Handshake, Deframer::Body { received: 1.., .. }, [id, ..])
+                if id & 0x7F != 0 =>
+            {
+                Err(CloseReason::MalformedPacket)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn handle_packet<P: Platform>(
@@ -176,10 +207,13 @@ impl Client {
             return self.greet(packet, outbox, game);
         };
         if let Some(packet) = session.version.read_play(packet)? {
-            if matches!(&packet, PlayPacket::Act { action, .. } if game.must_wait(action)) {
-                return Ok(Some(Demand::Wait));
+            if let PlayPacket::Act { action, .. } = &packet {
+                if self.allowance.must_wait(action, game) {
+                    return Ok(Some(Demand::Wait));
+                }
+                self.allowance.spend_on(action, game.now)?;
             }
-            session.handle(packet, game);
+            self.allowance.watch(game, |game| session.handle(packet, game));
         }
         Ok(None)
     }
@@ -196,7 +230,8 @@ impl Client {
         Ok(())
     }
 
-    pub fn handle_tick(&mut self) {
+    pub fn handle_tick(&mut self, now: Instant) {
+        self.allowance.handle_tick(now);
         if let Phase::Play(session) = &mut self.phase {
             session.handle_tick();
         }
@@ -235,7 +270,9 @@ impl Client {
         } else if is_fault {
             game.log(LogEvent::Rejected { reason });
         }
-        traffic.rejected = traffic.rejected.saturating_add(is_fault.into());
+        // A port scanner hangs up before it says anything.
+        let is_counted = is_fault || matches!(self.phase, Phase::Handshake);
+        traffic.rejected = traffic.rejected.saturating_add(is_counted.into());
         self.start_closing(farewell.map(|farewell| (farewell, reason)), game.now);
     }
 

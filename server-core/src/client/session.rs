@@ -1,15 +1,16 @@
 //! A client in play: takes its packets, and works out what it must be sent, most urgent first.
 
 use core::fmt::{self, Write};
-use core::time::Duration;
 
 use tinore_schemas::admin::{CloseReason, LogEvent};
 use tinore_schemas::{ChunkKey, ChunkPos, LocalPos, Settings};
 
+use super::flow::Flow;
 use super::letters;
 use super::pool::ChunkPool;
 use super::view::{Square, View};
 use super::{entities, ores, own_player};
+use crate::Platform;
 use crate::feed::{Cursor, Overrun};
 use crate::game::{
     Entity, Game, Happening, Line, MAX_LOG_ENTRY, PlayerId, Sight, Unsynced, grammar,
@@ -17,10 +18,6 @@ use crate::game::{
 use crate::terrain::Oreless;
 use crate::wire::chunk::{Remainder, write_remainder};
 use crate::wire::{Action, Packets, PlayPacket, Sent, Version};
-use crate::{Instant, Platform};
-
-const KEEP_ALIVE_EVERY: Duration = Duration::from_secs(10);
-const ANSWER_WITHIN: Duration = Duration::from_secs(30);
 
 pub(super) struct Session {
     pub version: &'static Version,
@@ -41,11 +38,7 @@ pub(super) struct Session {
     teleports: i32,
     awaits_teleport: bool,
     unacknowledged: Option<i32>,
-    next_keep_alive: Instant,
-    /// Short at first, since the first answers wait behind chunks and overstate the ping.
-    keep_alive_every: Duration,
-    keep_alive_sent: Option<Instant>,
-    pub ping_ms: u16,
+    pub flow: Flow,
     happenings: Cursor,
     effects: Cursor,
     departures: Cursor,
@@ -76,10 +69,7 @@ impl Session {
             teleports: 0,
             awaits_teleport: true,
             unacknowledged: None,
-            next_keep_alive: game.now + Duration::from_secs(1),
-            keep_alive_every: Duration::from_secs(1),
-            keep_alive_sent: None,
-            ping_ms: 0,
+            flow: Flow::new(game.now),
             happenings: game.happenings.head(),
             effects: game.effects.head(),
             departures: game.departures.head(),
@@ -92,14 +82,7 @@ impl Session {
     pub fn handle<P: Platform>(&mut self, packet: PlayPacket<'_>, game: &mut Game<P>) {
         match packet {
             PlayPacket::ViewDistance(chunks) => self.wanted_distance = chunks,
-            PlayPacket::KeepAlive(id) => {
-                if let Some(sent) = self.keep_alive_sent.take_if(|sent| keep_alive_id(*sent) == id)
-                {
-                    self.ping_ms = game.now.millis_since(sent).try_into().unwrap_or(u16::MAX);
-                    self.next_keep_alive = sent + self.keep_alive_every;
-                    self.keep_alive_every = (self.keep_alive_every * 2).min(KEEP_ALIVE_EVERY);
-                }
-            }
+            PlayPacket::KeepAlive(id) => self.flow.handle_answer(id, game.now),
             PlayPacket::TeleportConfirmed(id) => self.awaits_teleport &= id != self.teleports,
             PlayPacket::Act { action, sequence } => {
                 let is_displaced = self.awaits_ground
@@ -129,7 +112,7 @@ impl Session {
     }
 
     pub fn fault<P: Platform>(&self, game: &Game<P>) -> Option<CloseReason> {
-        if game.now > self.next_keep_alive + ANSWER_WITHIN {
+        if self.flow.has_timed_out(game.now) {
             return Some(CloseReason::TimedOut);
         }
         // Everything else can be sent afresh, but a tab list can only be told whom to remove.
@@ -144,10 +127,19 @@ impl Session {
         outbox: &mut [u8],
         chunks_sent: &mut u64,
     ) -> usize {
-        // Each step remembers how far it came, so running out of room only ends this turn.
-        match Packets::written(self.version, outbox, |out| self.write_updates(game, out)) {
-            0 => self.write_chunk(game, pool, outbox, chunks_sent),
-            len => len,
+        loop {
+            // Each step remembers how far it came, so running out of room only ends this turn.
+            let len = Packets::written(self.version, outbox, |out| self.write_updates(game, out));
+            self.flow.count_updates(len);
+            if len > 0 || !self.flow.has_room_for_chunks() {
+                return len;
+            }
+            let entities_wait = !self.flow.has_room_for_entities();
+            let len = self.write_chunk(game, pool, outbox, chunks_sent);
+            self.flow.count_chunk(len);
+            if len > 0 || !entities_wait {
+                return len;
+            }
         }
     }
 
@@ -155,14 +147,13 @@ impl Session {
         self.enter_world(game, out)?;
         self.sync_position(game, out)?;
         own_player::sync(self.id, !self.awaits_ground, game, out)?;
-        if self.keep_alive_sent.is_none() && game.now >= self.next_keep_alive {
-            out.keep_alive(keep_alive_id(game.now))?;
-            self.keep_alive_sent = Some(game.now);
-        }
+        self.flow.keep_alive(game.now, out)?;
         self.sync_blocks(game, out)?;
         self.sync_chat(game, out)?;
         self.sync_view(game, out)?;
-        entities::sync_effects(self.id, &mut self.effects, game, out)?;
+        if self.flow.has_room_for_entities() {
+            entities::sync_effects(self.id, &mut self.effects, game, out)?;
+        }
         self.sync_entities(game, out)
     }
 
@@ -324,7 +315,9 @@ impl Session {
             out.unlist_player(uuid)?;
             self.departures.advance(1);
         }
-        let Some(view) = &self.view else { return Ok(()) };
+        let Some(view) = self.view.as_ref().filter(|_| self.flow.has_room_for_entities()) else {
+            return Ok(());
+        };
         let slots = game.entity_slot_count();
         self.entities_left = self.entities_left.min(slots);
         let round = game.entity_slots(self.next_entity).chain(game.entity_slots(0));
@@ -377,10 +370,6 @@ impl Session {
         }
         len
     }
-}
-
-fn keep_alive_id(sent: Instant) -> u64 {
-    sent.0
 }
 
 /// Chat with the game's formatting codes disarmed: `§c` is shown as `&c`, not as red.

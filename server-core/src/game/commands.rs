@@ -6,7 +6,7 @@ use tinore_schemas::PlayerName;
 
 use super::{Game, PlayerId};
 use crate::Platform;
-use crate::wire::{Action, CHAT_LIMIT, Grammar};
+use crate::wire::{CHAT_LIMIT, Grammar};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verb {
@@ -25,8 +25,10 @@ const VERBS: [(&str, Verb); 5] = [
 
 /// How long speech waits for somebody who does not fetch their mail.
 const PATIENCE_MS: u32 = 1000;
-/// What a line of the log takes besides its text, and room for lines that cannot wait.
-const SPARE_BYTES: usize = 64 + 256;
+/// What a line of the log takes besides its text.
+const LINE_BYTES: usize = 64;
+/// Kept for lines that cannot wait, and for players who have been quiet.
+const SPARE_BYTES: usize = 320;
 
 /// A line of the log that is for one or two players alone.
 #[derive(Serialize, Deserialize)]
@@ -174,20 +176,20 @@ impl<P: Platform> Game<P> {
         Unread { place: self.log.head().0 as u32, since_ms: self.uptime_ms() as u32 }
     }
 
-    /// Whether this is speech for which the log has no room yet.
-    pub fn must_wait(&self, action: &Action<'_>) -> bool {
-        match action {
-            Action::Chat(text) | Action::Command(text) | Action::Complete { text, .. } => {
-                self.would_bury_mail(text)
-            }
-            _ => false,
-        }
+    /// Whether `text` can be logged with no loss to a player who keeps up.
+    pub fn has_room_to_say(&self, text: &str, is_talkative: bool) -> bool {
+        let len = text.len() + LINE_BYTES + if is_talkative { SPARE_BYTES } else { 0 };
+        self.log.fresh_bytes() + len as u64 <= self.log.capacity() as u64 && !self.would_bury(len)
     }
 
     /// Whether logging `text` could overwrite a letter whose reader is about to fetch it.
     pub fn would_bury_mail(&self, text: &str) -> bool {
+        self.would_bury(text.len() + LINE_BYTES + SPARE_BYTES)
+    }
+
+    fn would_bury(&self, len: usize) -> bool {
         let now = self.unread_from_now();
-        let room = self.log.capacity().saturating_sub(text.len() + SPARE_BYTES);
+        let room = self.log.capacity().saturating_sub(len);
         self.players().filter_map(|(_, player)| player.unread).any(|unread| {
             now.since_ms.wrapping_sub(unread.since_ms) < PATIENCE_MS
                 && now.place.wrapping_sub(unread.place) as usize > room

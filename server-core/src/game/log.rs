@@ -26,11 +26,23 @@ pub(crate) struct Log<M: Memory> {
     oldest: Cursor,
     /// A second of uptime, and the rejections that were logged in it.
     rejections: (u32, u8),
+    /// The head at the last tick but one, and at the last. Players are woken to read at each.
+    ticks: [Cursor; 2],
 }
 
 impl<M: Memory> Log<M> {
     pub fn new(ring: M::Slice<u8>) -> Self {
-        Self { bytes: Feed::new(ring), oldest: Cursor::default(), rejections: (0, 0) }
+        let start = Cursor::default();
+        Self { bytes: Feed::new(ring), oldest: start, rejections: (0, 0), ticks: [start; 2] }
+    }
+
+    pub fn handle_tick(&mut self) {
+        self.ticks = [self.ticks[1], self.head()];
+    }
+
+    /// The bytes that a player who keeps up may not have had a turn to read.
+    pub fn fresh_bytes(&self) -> u64 {
+        self.head().0 - self.ticks[0].0
     }
 
     pub fn oldest(&self) -> Cursor {

@@ -33,7 +33,8 @@ impl<P: Platform> Server<P> {
         opened.map(|index| self.slots.id(index)).ok_or(Full)
     }
 
-    /// Returns how many bytes were taken; offer the rest after the next [`Self::poll_transmit`].
+    /// Returns how many bytes were taken, which is a few packets at most. Offer the rest after the
+    /// next [`Self::poll_transmit`], once the other connections have had a turn.
     pub fn handle_input(&mut self, now: Instant, id: ConnId, bytes: &[u8]) -> usize {
         let (start, mut rest) = (self.enter(now), bytes);
         match self.place(id) {
@@ -41,7 +42,7 @@ impl<P: Platform> Server<P> {
                 self.client_input(index, &mut rest);
                 self.traffic.bytes_in += (bytes.len() - rest.len()) as u64;
                 self.timer.add_work(Work::Input, self.micros_since(start));
-                // Speech that has to wait is tried again at the next tick, not at once.
+                // A packet that has to wait is tried again at the next tick, not at once.
                 if rest.len() == bytes.len() {
                     return 0;
                 }
@@ -90,12 +91,23 @@ impl<P: Platform> Server<P> {
     }
 
     fn open_client(&mut self, is_local: bool) -> Option<usize> {
+        let is_public = self.game.state.settings.public;
         let index = self.clients.iter().position(Option::is_none).or_else(|| {
             let clients = self.clients.iter().enumerate();
-            let claims =
-                clients.filter_map(|(index, client)| Some((client.as_ref()?.claim()?, index)));
-            claims.min().and_then(|(_, index)| self.evict(index, CloseReason::Evicted))
-        })?;
+            let claims = clients
+                .filter_map(|(index, client)| Some((client.as_ref()?.claim(is_public)?, index)));
+            // Somebody who is going to be refused displaces nobody who could get in.
+            let (_, index) =
+                claims.min().filter(|&((rank, _), _)| is_local || is_public || rank == 0)?;
+            self.evict(index, CloseReason::Evicted)
+        });
+        let Some(index) = index else {
+            let reason =
+                if is_local || is_public { CloseReason::ServerFull } else { CloseReason::NotLocal };
+            self.game.log(LogEvent::Rejected { reason });
+            self.traffic.rejected = self.traffic.rejected.saturating_add(1);
+            return None;
+        };
         let now = self.game.now;
         self.clients[index] = Some(Client::new(PlayerId(index as u16), is_local, now));
         self.next_sweep.get_or_insert(now + SWEEP_EVERY);

@@ -52,10 +52,11 @@ impl<P: Platform> Server<P> {
             let end = self.platform.micros();
             self.timer.add_work(work, end.wrapping_sub(core::mem::replace(&mut start, end)));
         });
+        self.game.log.handle_tick();
         (self.is_job_waiting, self.job_steps) = (false, 0);
         for id in self.game.player_ids() {
             if let Some(client) = &mut self.clients[id.index()] {
-                client.handle_tick();
+                client.handle_tick(self.game.now);
                 self.slots.wake(id.index());
             }
         }

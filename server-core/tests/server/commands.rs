@@ -113,7 +113,8 @@ fn a_stalled_hearer_holds_speech_up_for_a_second_and_learns_of_the_loss() {
     sim[sam].appetite = 0;
     (0..12).for_each(|_| type_in(&mut sim, alex, &format!("w Sam {}", "x".repeat(240))));
     sim[alex].chat("done");
-    sim.run(SECOND + TICK * 4);
+    // Lines as long as these are taken one to a tick.
+    sim.run(SECOND + TICK * 8);
     assert!(sim.has_logged("<Alex> done"));
     sim[sam].appetite = usize::MAX;
     sim.run(TICK);

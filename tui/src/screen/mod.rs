@@ -10,6 +10,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::Color;
 use tinore_maps::color::Depth;
+use tinore_schemas::admin::steers_terminal;
 
 use crate::app::App;
 use crate::page::Needs;
@@ -65,9 +66,4 @@ fn finish(buffer: &mut Buffer, depth: Option<Depth>) {
         }
         (cell.fg, cell.bg) = (theme::fit(cell.fg, depth), theme::fit(cell.bg, depth));
     }
-}
-
-/// Control characters, and the marks that reverse the direction of the rest of a line.
-fn steers_terminal(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
