@@ -7,6 +7,8 @@ import { World } from './support/tinore.js'
 
 const HOTBAR = 36
 const SWAP_WITH_HOTBAR = 2
+// Each takes 18 packets, and the server allows a connection 6,000 at once.
+const RECIPES_A_VISIT = 300
 const NOTHING = { itemCount: 0 }
 const one = itemId => ({ itemId, itemCount: 1, addedComponentCount: 0, removedComponentCount: 0, components: [], removeComponents: [] })
 
@@ -16,18 +18,22 @@ function gridOf ({ inShape, ingredients }) {
 
 test('every recipe of the game gives its result', async t => {
   const world = await World.serving(t)
-  const bot = await join(t, world, 'Alex')
+  let bot = await join(t, world, 'Alex')
   const at = bot.entity.position.floored().offset(2, 1, 0)
   await world.run('changes', 'set', xyz(at), 'crafting_table')
   await world.run('exec', 'gamemode creative Alex')
   await until('Alex is creative', () => bot.game.gameMode === 'creative')
-  await sees(bot, at, 'crafting_table')
-  const table = await bot.openBlock(bot.blockAt(at))
 
   const recipes = Object.values(bot.registry.recipes).flat()
   assert.ok(recipes.length > 1500)
   const wrong = []
-  for (const recipe of recipes) {
+  let table
+  for (const [number, recipe] of recipes.entries()) {
+    if (number % RECIPES_A_VISIT === 0) {
+      if (table) bot = await join(t, world, 'Alex')
+      await sees(bot, at, 'crafting_table')
+      table = await bot.openBlock(bot.blockAt(at))
+    }
     const grid = gridOf(recipe)
     const windows = on(bot._client, 'window_items', { signal: AbortSignal.timeout(20_000) })
     grid.forEach((item, key) => {

@@ -22,5 +22,6 @@ mod serving;
 mod targets;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod throttle;
 #[cfg(target_os = "linux")]
 mod tmux;

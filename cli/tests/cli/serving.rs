@@ -6,6 +6,7 @@ use std::net::{TcpListener, TcpStream};
 
 use crate::harness::{PATIENCE, SERVE, Sandbox, Server, wait_for};
 use crate::player::Player;
+use crate::throttle::Throttle;
 
 #[test]
 fn a_world_keeps_the_seed_it_was_given_or_gets_a_random_one() {
@@ -97,6 +98,29 @@ fn noise_on_either_port_ends_that_connection_alone() {
     let players = wait_for(|| Some(sandbox.json("players")).filter(|it| it[0].is_object()));
     assert_eq!(players[0]["name"], "Alex");
     assert!(sandbox.ok("players").contains("Alex"));
+}
+
+#[test]
+fn chunks_wait_in_the_server_and_not_in_a_slow_link() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("--seed 1 --view-distance 10");
+    let link = Throttle::start(&server.game).unwrap();
+    Player::join(&link.address, "Alex").await_chunks(150);
+    // The whole view is over 400 KB.
+    assert!((1..64_000).contains(&link.longest_queue()), "{}", link.longest_queue());
+}
+
+#[test]
+fn a_player_who_floods_is_told_why_they_are_dropped_and_another_plays_on() {
+    let sandbox = Sandbox::new();
+    let server = sandbox.serve("--view-distance 2");
+    let mut flooder = Player::join(&server.game, "Flooder");
+    let mut alex = Player::join(&server.game, "Alex");
+    let tick_end = [2, 0, 0x0c];
+    flooder.0.get_mut().write_all(&tick_end.repeat(30_000)).unwrap();
+    assert!(flooder.last_words().ends_with("too many packets"));
+    server.process.err.find("Flooder was disconnected: too many packets");
+    while !alex.receive().unwrap().ends_with(b"Flooder left the game\0") {}
 }
 
 #[test]

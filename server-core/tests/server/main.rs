@@ -2,6 +2,7 @@
 
 mod admin;
 mod admin_port;
+mod bad_link;
 mod bot;
 mod building;
 #[path = "../support/chunk.rs"]
@@ -12,12 +13,17 @@ mod digging;
 mod fluids;
 mod follow;
 mod history;
+mod limits;
 mod mobs;
+mod network;
 mod ores;
 mod placing;
+mod players;
 mod readings;
+mod script;
 mod sim;
 mod storage;
+mod strangers;
 mod streaming;
 #[path = "../support/mod.rs"]
 pub mod support;

@@ -3,8 +3,13 @@
 // It reads a process's time and memory from /proc.
 #[cfg(target_os = "linux")]
 mod dashboard;
+mod link;
 mod maps;
+#[path = "../../../cli/tests/cli/player.rs"]
+mod player;
 pub mod rv32;
+#[path = "../../../cli/tests/cli/throttle.rs"]
+mod throttle;
 mod toolkit;
 
 use std::path::PathBuf;
@@ -44,9 +49,11 @@ pub fn run(as_json: bool) -> Result<()> {
     let binary = release_binary()?;
     figures.extend(toolkit::measure(&binary)?);
     figures.extend(maps::measure(&binary)?);
+    figures.extend(link::measure(&binary)?);
     #[cfg(target_os = "linux")]
     figures.extend(dashboard::measure(&binary)?);
-    let targets = toolkit::targets(&figures).into_iter().chain(maps::targets());
+    let targets =
+        toolkit::targets(&figures).into_iter().chain(maps::targets()).chain(link::targets());
     #[cfg(target_os = "linux")]
     let targets = targets.chain(dashboard::targets());
     let limits: Vec<_> = exact_limits().chain(targets).collect();

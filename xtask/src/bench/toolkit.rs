@@ -1,8 +1,5 @@
 //! Times the release `tinore` on large worlds, as a user runs it.
 
-#[path = "../../../cli/tests/cli/player.rs"]
-mod player;
-
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
@@ -14,8 +11,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use wait4::Wait4;
 
-use self::player::Player;
 use super::Figure;
+use super::player::Player;
 use crate::shell;
 
 const SMALL: (&str, u64) = ("200k", 200_000);
@@ -129,15 +126,22 @@ impl<'a> Bench<'a> {
         self.time(COMMANDS[0].1).map(drop)
     }
 
-    /// Serves the world, with one player online.
-    pub fn serve_a_player(&self) -> Result<Process> {
+    /// Returns the server, and the address of its game port.
+    pub fn serve(&self) -> Result<(Process, String)> {
         let mut serve = self.command("serve world --headless --bind 127.0.0.1:0");
+        serve.env("TINORE_LAN_LIST", "127.0.0.1:0");
         let mut server = Process(serve.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?);
         let log = BufReader::new(server.0.stderr.take().context("the server has no log")?);
         let mut log = log.lines().map_while(Result::ok);
         let address = log.find_map(|it| Some(it.strip_prefix("Game: ")?.split(' ').next()?.into()));
         let address: String = address.context("the server did not start")?;
         thread::spawn(move || log.count());
+        Ok((server, address))
+    }
+
+    /// Serves the world, with one player online.
+    pub fn serve_a_player(&self) -> Result<Process> {
+        let (server, address) = self.serve()?;
         let watcher = Player::join(&address, "Watcher");
         thread::spawn(move || watcher.last_words());
         Ok(server)
