@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url'
 import nbt from 'prismarine-nbt'
 import { Schematic } from 'prismarine-schematic'
 import { Vec3 } from 'vec3'
-import { join, leave, sees, until, xyz } from './support/bots.js'
+import { join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const fixture = name => fileURLToPath(new URL(`../fixtures/bareiron/${name}`, import.meta.url))
@@ -27,7 +27,7 @@ async function imported (t) {
   return world
 }
 
-test('players find their blocks, chests and inventories as they left them on Bareiron', async t => {
+testEachVersion('players find their blocks, chests and inventories as they left them on Bareiron', async t => {
   const world = await imported(t)
   assert.equal((await world.changes()).length, seen.block_changes.length)
   await world.serve()

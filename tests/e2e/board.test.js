@@ -7,7 +7,8 @@ import { join as joinPath } from 'node:path'
 import { test } from 'node:test'
 import protocol from 'minecraft-protocol'
 import { Board } from './support/board.js'
-import { connect, count, grassNear, join, leave, sees, until, VERSION, xyz } from './support/bots.js'
+import { connect, count, grassNear, join, leave, sees, testEachVersion, until, VERSIONS, xyz } from './support/bots.js'
+import { playTogether } from './support/mixed.js'
 import { playThrough } from './support/playthrough.js'
 import { tinore } from './support/tinore.js'
 
@@ -20,7 +21,7 @@ function newKey (board, name) {
 }
 
 const overTcp = (board, key, ...args) => tinore(...args, '-t', board.admin, '--key-file', key)
-const ping = board => protocol.ping({ host: '127.0.0.1', port: board.port, version: VERSION })
+const ping = board => protocol.ping({ host: '127.0.0.1', port: board.port, version: VERSIONS[0] })
 
 async function assertStackHasRoom (t, board) {
   const { stack_peak: peak, stack_size: size, last_panic: panic } = (await board.json('status')).board
@@ -30,13 +31,13 @@ async function assertStackHasRoom (t, board) {
   assert.ok(peak > 4096 && peak <= STACK_BYTES * 3 / 4, `the stack's peak is ${peak} bytes`)
 }
 
-test('eight players play at view distance 6 while the owner works over serial and TCP', async t => {
+test('eight players of every version play at view distance 6 while the owner works over serial and TCP', async t => {
   const board = await Board.serving(t, '--view-distance', 6)
   const key = newKey(board, 'key')
   await board.run('flash', '--set-up-only', '--key-file', key)
 
   const bots = []
-  for (let number = 1; number <= 8; number++) bots.push(await join(t, board, `Player${number}`))
+  for (let number = 1; number <= 8; number++) bots.push(await join(t, board, `Player${number}`, { version: VERSIONS[number % VERSIONS.length] }))
   const [first, last] = [bots[0], bots[7]]
   const inView = bot => bot.world.getColumns().length
   await until('the whole view has arrived', () => inView(first) >= 113 && bots.every(bot => inView(bot) === inView(first)), 90)
@@ -71,9 +72,15 @@ test('eight players play at view distance 6 while the owner works over serial an
   await assertStackHasRoom(t, board)
 })
 
-test('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
+testEachVersion('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
   const board = await Board.serving(t, '--view-distance', 6)
   await playThrough(t, board)
+  await assertStackHasRoom(t, board)
+})
+
+test('clients of every version share one world', async t => {
+  const board = await Board.serving(t)
+  await playTogether(t, board)
   await assertStackHasRoom(t, board)
 })
 

@@ -1,14 +1,13 @@
 // Commands in the game and from the owner's terminal, as real clients meet them.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { test } from 'node:test'
-import { connect, count, join, until, xyz } from './support/bots.js'
+import { connect, count, join, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const hears = (bot, text) => until(`${bot.username} hears ${text}`, () => bot.heard.some(line => line.includes(text)))
 const isSentAway = async (bot, why) => assert.match(await until(`${bot.username} is sent away`, () => bot.kickedFor), why)
 
-test('players list each other, whisper and complete commands', async t => {
+testEachVersion('players list each other, whisper and complete commands', async t => {
   const world = await World.serving(t, '--profile', 'esp32c3')
   const kai = connect(t, world.port, 'Kai')
   const [{ nodes, rootIndex }] = await once(kai._client, 'declare_commands')
@@ -41,7 +40,7 @@ test('players list each other, whisper and complete commands', async t => {
   assert.doesNotMatch(kai.heard.join() + world.log, /secret/)
 })
 
-test('the owner runs the game from a terminal', async t => {
+testEachVersion('the owner runs the game from a terminal', async t => {
   const world = await World.serving(t)
   const exec = line => world.run('exec', line)
   const alex = await join(t, world, 'Alex')
@@ -81,7 +80,7 @@ test('the owner runs the game from a terminal', async t => {
   assert.equal((await ended)[0], 0)
 })
 
-test('kicks, bans and the whitelist tell players why', async t => {
+testEachVersion('kicks, bans and the whitelist tell players why', async t => {
   const world = await World.serving(t)
   const exec = line => world.run('exec', line)
   const [alex, sam, kai] = await Promise.all(['Alex', 'Sam', 'Kai'].map(name => join(t, world, name)))

@@ -1,8 +1,7 @@
 // The Nether and the End, as a real client meets them.
 import assert from 'node:assert/strict'
 import { join as joinPath } from 'node:path'
-import { test } from 'node:test'
-import { join, sees, until, xyz } from './support/bots.js'
+import { join, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const PLACES = [
@@ -16,7 +15,7 @@ async function travel (world, bot, dimension, to) {
   await until('there is ground', () => bot.entity.onGround && bot.world.getColumns().length >= 25)
 }
 
-test('a player visits each dimension, and changes and backups keep them apart', async t => {
+testEachVersion('a player visits each dimension, and changes and backups keep them apart', async t => {
   const world = new World(t)
   await world.serve('--seed', '1', '--profile', 'esp32c3')
   assert.equal((await world.json('status')).world.spec.generator, 'classic')

@@ -1,8 +1,7 @@
 // Daily life through an ordinary client's own functions, judged after a rejoin or by a second client.
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
 import { Vec3 } from 'vec3'
-import { count, join, leave, sees, until, xyz } from './support/bots.js'
+import { count, join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const FEET = new Vec3(8, 200, 8)
@@ -30,7 +29,7 @@ async function rejoin (t, world, bot) {
   return join(t, world, bot.username)
 }
 
-test('crafting in both grids uses up exactly its ingredients and gives back the buckets', async t => {
+testEachVersion('crafting in both grids uses up exactly its ingredients and gives back the buckets', async t => {
   const [world, bot] = await settle(t)
   await world.run('changes', 'set', xyz(FEET.offset(2, 0, 0)), 'crafting_table')
   for (const [name, amount] of Object.entries({ birch_log: 3, coal: 2, milk_bucket: 3, sugar: 2, egg: 1, wheat: 3, iron_ingot: 7 })) await give(world, bot, name, amount)
@@ -44,7 +43,7 @@ test('crafting in both grids uses up exactly its ingredients and gives back the 
     { birch_planks: 4, stick: 2, torch: 8, shears: 1, birch_door: 3, iron_helmet: 1, cake: 1, bucket: 3 })
 })
 
-test('what a creative player takes is kept', async t => {
+testEachVersion('what a creative player takes is kept', async t => {
   const [world, bot] = await settle(t)
   const Item = (await give(world, bot, 'dirt')).constructor
   await world.run('exec', 'gamemode creative Alex')
@@ -55,7 +54,7 @@ test('what a creative player takes is kept', async t => {
   assert.deepEqual([count(again, 'gold_block'), again.blockAt(FEET.offset(2, 0, 0)).name], [40, 'gold_block'])
 })
 
-test('a zombie hurts by night, a bed brings the morning, and a deadly fall ends at that bed', async t => {
+testEachVersion('a zombie hurts by night, a bed brings the morning, and a deadly fall ends at that bed', async t => {
   const [world, bot] = await settle(t)
   const bed = FEET.offset(2, 0, 0)
   await bot.equip(await give(world, bot, 'red_bed'), 'hand')

@@ -7,7 +7,7 @@ import { join as joinPath } from 'node:path'
 import { test } from 'node:test'
 import protocol from 'minecraft-protocol'
 import { Vec3 } from 'vec3'
-import { VERSION, connect, faults, join, until } from './support/bots.js'
+import { connect, faults, join, testEachVersion, until, versionOf } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 test('a byte left over in a packet is a fault', async t => {
@@ -19,20 +19,22 @@ test('a byte left over in a packet is a fault', async t => {
   assert.ok(faults.splice(0).includes('success has 1 bytes left over'))
 })
 
-test('the server list shows the message of the day and the players', async t => {
+testEachVersion('the server list shows the message of the day and the players', async t => {
   const world = await World.serving(t, '--max-players', '7')
   await world.run('config', 'set', 'motd', 'Say "hi" \\ é')
-  await join(t, world, 'Alex')
-  const listing = await protocol.ping({ host: '127.0.0.1', port: world.port, version: VERSION })
+  const bot = await join(t, world, 'Alex')
+  const listing = await protocol.ping({ host: '127.0.0.1', port: world.port, version: versionOf(t) })
   assert.equal(listing.description.text, 'Say "hi" \\ é')
   assert.deepEqual(listing.players, { online: 1, max: 7 })
-  assert.equal(listing.version.protocol, 772)
+  assert.deepEqual(listing.version, { name: '1.21.7 to 26.1.2', protocol: bot.protocolVersion })
 })
 
-test('another version, a full server and a second login are each told why', async t => {
+testEachVersion('another version, a full server and a second login are each told why', async t => {
   const world = await World.serving(t, '--max-players', '1')
   const old = connect(t, world.port, 'Old', { version: '1.20.4' })
-  assert.match(await until('a refusal', () => old.kickedFor), /1\.21\.7/)
+  assert.match(await until('a refusal', () => old.kickedFor), /1\.21\.7 to 26\.1\.2\. Pick one/)
+  const { version } = await protocol.ping({ host: '127.0.0.1', port: world.port, version: '1.20.4' })
+  assert.deepEqual(version, { name: '1.21.7 to 26.1.2', protocol: 775 })
 
   const first = await join(t, world, 'Alex')
   const extra = connect(t, world.port, 'Sam')
@@ -41,7 +43,7 @@ test('another version, a full server and a second login are each told why', asyn
   assert.match(await until('a kick', () => first.kickedFor), /logged in from elsewhere/)
 })
 
-test('a malformed or oversized packet closes only its own connection, with a logged reason', async t => {
+testEachVersion('a malformed or oversized packet closes only its own connection, with a logged reason', async t => {
   const world = await World.serving(t)
   const bot = await join(t, world, 'Alex')
   for (const [bytes, reason] of [[[2, 0, 0x80], /malformed packet/], [[0xff, 0xff, 0x7f], /oversized packet/]]) {
@@ -79,7 +81,7 @@ for (const profile of ['desktop', 'esp32c3']) {
   })
 }
 
-test('daylight reaches the ground, and caves are dark', async t => {
+testEachVersion('daylight reaches the ground, and caves are dark', async t => {
   const bot = await join(t, await World.serving(t), 'Alex')
   const feet = bot.entity.position.floored()
   assert.ok(bot.world.getSkyLight(feet) >= 10)

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { on } from 'node:events'
 import { test } from 'node:test'
-import { join, sees, until, xyz } from './support/bots.js'
+import { join, one, sees, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const HOTBAR = 36
@@ -10,7 +10,6 @@ const SWAP_WITH_HOTBAR = 2
 // Each takes 18 packets, and the server allows a connection 6,000 at once.
 const RECIPES_A_VISIT = 300
 const NOTHING = { itemCount: 0 }
-const one = itemId => ({ itemId, itemCount: 1, addedComponentCount: 0, removedComponentCount: 0, components: [], removeComponents: [] })
 
 function gridOf ({ inShape, ingredients }) {
   return Array.from({ length: 9 }, (_, cell) => (inShape ? inShape[Math.floor(cell / 3)]?.[cell % 3] : ingredients[cell]) ?? null)

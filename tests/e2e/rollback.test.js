@@ -1,10 +1,9 @@
 // Real players build, one of them badly, and the owner takes that back.
 import assert from 'node:assert/strict'
-import { test } from 'node:test'
-import { count, join, sees, until, xyz } from './support/bots.js'
+import { count, join, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
-test('a rollback takes back one player, before the eyes of both, and an undo brings it back', async t => {
+testEachVersion('a rollback takes back one player, before the eyes of both, and an undo brings it back', async t => {
   const world = await World.serving(t)
   const [alex, sam] = await Promise.all(['Alex', 'Sam'].map(name => join(t, world, name)))
   const feet = alex.entity.position.floored()

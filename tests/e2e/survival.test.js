@@ -1,16 +1,15 @@
 // The survival game, judged by what a second client sees or what is there after a rejoin.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { test } from 'node:test'
-import { count, join, leave, sees, until, xyz } from './support/bots.js'
+import { count, join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { playThrough } from './support/playthrough.js'
 import { World } from './support/tinore.js'
 
-test('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
+testEachVersion('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
   await playThrough(t, await World.serving(t, '--view-distance', '6'))
 })
 
-test('two players share a chest live, and its contents outlast a restart', async t => {
+testEachVersion('two players share a chest live, and its contents outlast a restart', async t => {
   const world = await World.serving(t)
   const [alex, sam] = [await join(t, world, 'Alex'), await join(t, world, 'Sam')]
   const at = alex.entity.position.floored().offset(2, 1, 0)
@@ -32,7 +31,7 @@ test('two players share a chest live, and its contents outlast a restart', async
   assert.deepEqual([count(alexAgain, 'diamond'), count(samAgain, 'diamond'), chest.containerCount(diamond)], [3, 2, 5])
 })
 
-test('players see each other sneak, swing, wear, throw, get hurt, die and come back', async t => {
+testEachVersion('players see each other sneak, swing, wear, throw, get hurt, die and come back', async t => {
   const world = await World.serving(t)
   const [alex, sam] = [await join(t, world, 'Alex'), await join(t, world, 'Sam')]
   const seen = await until('Sam sees Alex', () => sam.players.Alex?.entity)

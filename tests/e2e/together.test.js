@@ -1,15 +1,14 @@
 // Two players and an owner with the toolkit, from a new world to a restored backup.
 import assert from 'node:assert/strict'
 import { join as joinPath } from 'node:path'
-import { test } from 'node:test'
 import { Vec3 } from 'vec3'
-import { count, grassNear, join, leave, sees, until, xyz } from './support/bots.js'
+import { count, grassNear, join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const UP = new Vec3(0, 1, 0)
 
 for (const profile of ['desktop', 'esp32c3']) {
-  test(`two players build while the owner edits, backs up and restores (${profile})`, async t => {
+  testEachVersion(`two players build while the owner edits, backs up and restores (${profile})`, async t => {
     const world = await World.serving(t, '--profile', profile)
     let alex = await join(t, world, 'Alex')
     let sam = await join(t, world, 'Sam')
@@ -67,7 +66,7 @@ for (const profile of ['desktop', 'esp32c3']) {
   })
 }
 
-test('a player walks into new terrain, and another sees where to', async t => {
+testEachVersion('a player walks into new terrain, and another sees where to', async t => {
   const world = await World.serving(t)
   const watcher = await join(t, world, 'Watcher')
   const start = watcher.entity.position.floored()
@@ -93,7 +92,7 @@ test('a player walks into new terrain, and another sees where to', async t => {
   }
 })
 
-test('telemetry shows the players, the ticks and the mobs that a client sees', async t => {
+testEachVersion('telemetry shows the players, the ticks and the mobs that a client sees', async t => {
   const world = await World.serving(t, '--view-distance', '6')
   assert.equal((await world.json('status')).ticks.paused, true)
   const bot = await join(t, world, 'Alex')
@@ -108,7 +107,7 @@ test('telemetry shows the players, the ticks and the mobs that a client sees', a
   assert.ok(status.ticks.count > 0 && status.ticks.max_us >= status.ticks.p50_us && status.ticks.p50_us > 0)
 })
 
-test('play survives SIGKILL once two seconds have passed', async t => {
+testEachVersion('play survives SIGKILL once two seconds have passed', async t => {
   const world = await World.serving(t)
   const bot = await join(t, world, 'Alex')
   const hole = grassNear(bot)

@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
 use tinore_core::terrain::{Builtin, Generator};
+use tinore_core::wire::SupportedReleases;
 use tinore_desktop::key;
 use tinore_link::saved::{SavedBoard, format_mac};
 use tinore_link::serial::Port;
@@ -17,7 +18,6 @@ use tinore_schemas::layout::WORLD;
 
 use super::board_config::parse_country;
 use super::monitor;
-use super::serve::game_versions;
 use super::status::describe_spec;
 use crate::args::SpecArgs;
 use crate::confirm::{Plan, has_terminal, offer};
@@ -263,7 +263,7 @@ fn announce(
     mut facts: Value,
     global: &Global,
 ) -> anyhow::Result<()> {
-    let (info, spec, versions) = (client.board()?, client.info()?.spec, game_versions());
+    let (info, spec, versions) = (client.board()?, client.info()?.spec, SupportedReleases);
     let name = &info.host_name;
     let mut lines = vec![format!("{name} is running a world with {}.", describe_spec(&spec))];
     lines.push(match address {
@@ -283,6 +283,6 @@ fn announce(
     let join = address.map(|address| format!("{address}:{GAME_PORT}"));
     (facts["name"], facts["saved"], facts["address"]) = (json!(name), is_saved.into(), json!(join));
     (facts["chip"], facts["mac"]) = (json!(info.chip), format_mac(info.mac).into());
-    (facts["versions"], facts["spec"]) = (versions.into(), json!(spec));
+    (facts["versions"], facts["spec"]) = (versions.to_string().into(), json!(spec));
     report(global, &facts, lines.join("\n"))
 }

@@ -10,7 +10,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, anyhow};
 use serde_json::json;
 use tinore_core::most_players;
-use tinore_core::wire::VERSIONS;
+use tinore_core::wire::SupportedReleases;
 use tinore_desktop::storage::HostWorld;
 use tinore_desktop::{Folder, FolderLock, Port, ServeOptions, Serving};
 use tinore_link::{Follower, LinkError, Target};
@@ -166,18 +166,13 @@ fn own_addresses() -> Vec<IpAddr> {
     all.filter(|ip| matches!(ip, IpAddr::V4(ip) if ip.is_private())).collect()
 }
 
-/// The releases of the game that can join.
-pub fn game_versions() -> String {
-    VERSIONS.iter().flat_map(|it| it.releases).copied().collect::<Vec<_>>().join(" or ")
-}
-
 fn how_to_join(game: SocketAddr, own_addresses: &[IpAddr]) -> String {
     let mut places = vec![game.to_string()];
     if game.ip().is_unspecified() {
         places = own_addresses.iter().map(|ip| format!("{ip}:{}", game.port())).collect();
         places.insert(0, format!("localhost:{}", game.port()));
     }
-    format!("(join with Minecraft Java {} at {})", game_versions(), places.join(" or "))
+    format!("(join with Minecraft Java {SupportedReleases} at {})", places.join(" or "))
 }
 
 /// On a thread that nobody waits for, so that a reader who stalls holds up no tick and no save.
@@ -236,6 +231,9 @@ mod tests {
         let advice = how_to_join("0.0.0.0:25565".parse().unwrap(), &own);
         assert!(advice.ends_with("at localhost:25565 or 192.168.1.5:25565)"), "{advice}");
         let advice = how_to_join("127.0.0.1:4000".parse().unwrap(), &own);
-        assert!(advice.contains("1.21.8") && advice.ends_with("at 127.0.0.1:4000)"), "{advice}");
+        assert!(
+            advice.contains("1.21.7 to 26.1.2") && advice.ends_with("at 127.0.0.1:4000)"),
+            "{advice}"
+        );
     }
 }

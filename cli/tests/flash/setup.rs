@@ -19,7 +19,7 @@ fn a_blank_board_ends_with_an_address_to_join_and_a_saved_name() {
     let process = bench.write(&mut command);
     bench.boot();
     let outcome = process.finish();
-    for words in ["Join at 127.0.0.1", "1.21.8", "seed -5", "tinore top -t kitchen"] {
+    for words in ["Join at 127.0.0.1", "1.21.7 to 26.1.2", "seed -5", "tinore top -t kitchen"] {
         assert!(outcome.out.contains(words), "{outcome:?}");
     }
     assert_eq!(bench.board.kept().info.country.as_str(), "DE");

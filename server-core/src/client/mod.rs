@@ -350,11 +350,13 @@ impl fmt::Display for LastWords<'_> {
 
 fn write_farewell(farewell: Farewell, words: LastWords<'_>, room: &mut [u8]) -> usize {
     match farewell {
-        Farewell::Login => Writer::written(room, |out| match words.reason {
+        Farewell::Login => Writer::written(room, |out| {
+            match words.reason {
             CloseReason::UnsupportedVersion { .. } => {
-                out.refuse_login(format_args!("This server plays Minecraft {SupportedReleases}."))
+                out.refuse_login(format_args!("This server plays Minecraft {SupportedReleases}. Pick one of those in your launcher."))
             }
             _ => out.refuse_login(words),
+        }
         }),
         Farewell::Configuration(version) => {
             Packets::written(version, room, |out| out.refuse_configuration(words))

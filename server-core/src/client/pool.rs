@@ -11,8 +11,8 @@ use crate::wire::chunk::{self, ChunkScratch, Remainder};
 use crate::wire::{VERSIONS, Version};
 use crate::{Memory, Platform};
 
-/// Chunks prepared in one slice of background work.
-const PREPARED_AT_ONCE: usize = 16;
+/// Chunks prepared in one slice of background work, each for every version.
+const PREPARED_AT_ONCE: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoolEntry {
@@ -74,13 +74,15 @@ impl<M: Memory> ChunkPool<M> {
 
     /// Makes a few more packets of the spawn area.
     pub fn prepare<P: Platform>(&mut self, game: &mut Game<P>) {
-        let (Some(radius), Some(newest)) = (self.prepared_radius, VERSIONS.last()) else { return };
+        let Some(radius) = self.prepared_radius else { return };
         let centre = ChunkKey::new(Dimension::Overworld, game.spawn.chunk());
         let area = Square { centre, radius };
         let rest = NEAREST_FIRST.iter().enumerate().skip(self.prepared);
         let mut rest = rest.filter(|&(_, &offset)| area.contains(area.at(offset)));
         for (index, &offset) in rest.by_ref().take(PREPARED_AT_ONCE) {
-            self.packet(game, newest, area.at(offset));
+            for version in VERSIONS {
+                self.packet(game, version, area.at(offset));
+            }
             self.prepared = index + 1;
         }
         self.prepared_radius = rest.next().map(|_| radius);
@@ -94,7 +96,7 @@ impl<M: Memory> ChunkPool<M> {
         chunk: ChunkKey,
     ) -> (&[u8], Remainder) {
         self.forget_changed(game);
-        let place = self.place(chunk);
+        let place = self.place(chunk, version);
         let known = self.memory.entries[place].filter(|entry| {
             (entry.chunk, entry.protocol) == (chunk, version.protocol)
                 && entry.hides_ores == game.state.settings.hide_ores
@@ -149,16 +151,24 @@ impl<M: Memory> ChunkPool<M> {
                     return self.clear();
                 }
             };
-            if let Some(place) = changed.map(|chunk| self.place(chunk)) {
-                self.memory.entries[place] = None;
+            if let Some(chunk) = changed {
+                for version in VERSIONS {
+                    let place = self.place(chunk, version);
+                    self.memory.entries[place].take_if(|entry| entry.chunk == chunk);
+                }
             }
             self.happenings.advance(1);
         }
     }
 
-    fn place(&self, chunk: ChunkKey) -> usize {
-        let wrap = |coordinate: i32| coordinate as usize & (self.side - 1);
-        wrap(chunk.pos.z) * self.side + wrap(chunk.pos.x)
+    /// Four consecutive protocols start half of the square apart, so that players of different
+    /// versions in one spot do not push out each other's packets.
+    fn place(&self, chunk: ChunkKey, version: &Version) -> usize {
+        let wrap = |coordinate: i32, halves: u16| {
+            let shift = usize::from(halves) * (self.side / 2);
+            (coordinate as usize).wrapping_add(shift) & (self.side - 1)
+        };
+        wrap(chunk.pos.z, version.protocol / 2) * self.side + wrap(chunk.pos.x, version.protocol)
     }
 
     fn offset(&self, written: u64) -> usize {

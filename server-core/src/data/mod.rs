@@ -39,6 +39,7 @@ const CASTS_SHADOW: u8 = 2;
 const OPAQUE: u8 = 4;
 const EMITS_LIGHT: u8 = 8;
 const NEEDS_BLOCK_ENTITY: u8 = 16;
+const HOLDS_FLUID: u8 = 32;
 
 /// A kind of block, whatever its properties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,6 +139,12 @@ pub fn emits_light(state: BlockState) -> bool {
 #[inline]
 pub fn needs_block_entity(state: BlockState) -> bool {
     state_flags(state) & NEEDS_BLOCK_ENTITY != 0
+}
+
+/// Whether there is water or lava in its cell.
+#[inline]
+pub fn holds_fluid(state: BlockState) -> bool {
+    state_flags(state) & HOLDS_FLUID != 0
 }
 
 #[inline]

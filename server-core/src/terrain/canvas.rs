@@ -170,6 +170,38 @@ impl Canvas {
         self.present as u16
     }
 
+    /// How many blocks hold water or lava.
+    pub(crate) fn fluids(&self) -> u16 {
+        let palette = self.palette();
+        let mut fluids = (0..).zip(palette).filter(|(_, state)| data::holds_fluid(**state));
+        let count = match palette.len() {
+            ..=1 => fluids.next().map_or(0, |_| CELLS),
+            2..=NARROW => fluids.map(|(index, _)| self.count_narrow(index)).sum(),
+            _ => {
+                let mut is_fluid = [false; 256];
+                fluids.for_each(|(index, _)| is_fluid[index as usize % 256] = true);
+                let indices = self.words.iter().flat_map(|word| word.to_le_bytes());
+                indices.filter(|&index| is_fluid[usize::from(index)]).count()
+            }
+        };
+        count as u16
+    }
+
+    /// How many cells have this index, at four bits a block. It compares eight at once.
+    fn count_narrow(&self, index: u32) -> usize {
+        const LOW_BITS: u32 = 0x1111_1111;
+        let others = self.words[..CELLS / 8].as_chunks::<8>().0.iter().map(|words| {
+            let nibbles = words.iter().fold(0, |sums, word| {
+                let differs = word ^ (index * LOW_BITS);
+                let differs = differs | differs >> 2;
+                sums + ((differs | differs >> 1) & LOW_BITS)
+            });
+            let bytes = (nibbles & 0x0F0F_0F0F) + (nibbles >> 4 & 0x0F0F_0F0F);
+            bytes.wrapping_mul(0x0101_0101) as usize >> 24
+        });
+        CELLS - others.sum::<usize>()
+    }
+
     /// The longs of the game's packed array, each as two little-endian words of its bytes.
     pub(crate) fn longs(&mut self) -> &mut [[u32; 2]] {
         let words = match self.palette.len() {

@@ -9,10 +9,8 @@ const LITERAL: u8 = 1;
 const ARGUMENT: u8 = 2;
 const EXECUTABLE: u8 = 4;
 
-// Parsers, each with its properties. These two have had their ids since 1.19.
-const STRING: u8 = 5;
+// The properties of the string parser, and of the entity parser.
 const TO_END_OF_LINE: u8 = 2;
-const ENTITY: u8 = 6;
 const ONE_PLAYER: u8 = 1 | 2;
 
 // Places in the graph. The commands share their arguments.
@@ -34,13 +32,14 @@ impl Packets<'_> {
         &mut self,
         commands: impl ExactSizeIterator<Item = (&'static str, Grammar)>,
     ) -> Sent {
+        let ids = &self.version.ids;
         let root = FIRST_COMMAND + commands.len() as i32;
         self.send(Clientbound::DeclareCommands, |w| {
             w.varint(root + 1);
             w.u8(ARGUMENT | EXECUTABLE).varint(0);
-            w.string("message").varint(STRING).varint(TO_END_OF_LINE);
+            w.string("message").varint(ids.string_parser).varint(TO_END_OF_LINE);
             w.u8(ARGUMENT).varint(1).varint(TEXT_NODE);
-            w.string("player").varint(ENTITY).u8(ONE_PLAYER);
+            w.string("player").varint(ids.entity_parser).u8(ONE_PLAYER);
             for (name, grammar) in commands {
                 match grammar {
                     Grammar::Bare => w.u8(LITERAL | EXECUTABLE).varint(0),

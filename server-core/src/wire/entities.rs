@@ -40,17 +40,6 @@ pub(crate) struct Looks {
     pub eating: Option<Hand>,
 }
 
-/// An entry of an entity's metadata: its index, and the number of its type.
-type Field = [u8; 2];
-
-const BYTE: u8 = 0;
-const FLAGS: Field = [0, BYTE];
-const AIR: Field = [1, 1];
-const POSE: Field = [6, 21];
-const HAND_IN_USE: Field = [8, BYTE];
-const ITEM: Field = [8, 7];
-const HEALTH: Field = [9, 3];
-const WOOL: Field = [17, BYTE];
 const END_OF_METADATA: u8 = 0xFF;
 
 impl Packets<'_> {
@@ -78,10 +67,14 @@ impl Packets<'_> {
             EntityKind::Mob(kind) => (made_up, self.version.mob_type(kind)),
             EntityKind::Item(_) => (made_up, self.version.item_entity_type()),
         };
-        let (Rotation { yaw, pitch }, data, velocity) = (pose.rotation, 0, [0; 6]);
+        let (Rotation { yaw, pitch }, data, layouts) = (pose.rotation, 0, self.version.layouts);
         self.send(Clientbound::SpawnEntity, |w| {
             w.varint(id.0).raw(&uuid).varint(type_id).entity_pos(pose.pos);
-            w.u8(pitch as u8).u8(yaw).u8(yaw).varint(data).raw(&velocity)
+            let angles = [pitch as u8, yaw, yaw];
+            match layouts.has_compact_velocity {
+                true => w.velocity(layouts, [0; 3]).raw(&angles).varint(data),
+                false => w.raw(&angles).varint(data).velocity(layouts, [0; 3]),
+            }
         })
     }
 
@@ -110,24 +103,24 @@ impl Packets<'_> {
     pub fn looks(&mut self, id: EntityId, kind: EntityKind, looks: Looks) -> Sent {
         const CROUCHING: u8 = 5;
         const SHEARED: u8 = 0x10;
-        let version = self.version;
+        let (version, ids) = (self.version, &self.version.ids);
         let flags = u8::from(looks.is_burning)
             | u8::from(looks.is_sneaking) << 1
             | u8::from(looks.is_sprinting) << 3;
         let hand_in_use = looks.eating.map_or(0, |hand| 1 | u8::from(hand == Hand::Off) << 1);
         self.send(Clientbound::EntityMetadata, |w| {
-            w.varint(id.0).raw(&FLAGS).u8(flags);
+            w.varint(id.0).raw(&ids.shared_flags).u8(flags);
             match kind {
-                EntityKind::Item(stack) => w.raw(&ITEM).stack(version, stack),
-                _ => w.raw(&HEALTH).whole_f32(looks.health),
+                EntityKind::Item(stack) => w.raw(&ids.item).stack(version, stack),
+                _ => w.raw(&ids.health).whole_f32(looks.health),
             };
             match kind {
                 EntityKind::Player { .. } => {
-                    w.raw(&POSE).varint(CROUCHING * u8::from(looks.is_sneaking));
-                    w.raw(&HAND_IN_USE).u8(hand_in_use)
+                    w.raw(&ids.pose).varint(CROUCHING * u8::from(looks.is_sneaking));
+                    w.raw(&ids.living_entity_flags).u8(hand_in_use)
                 }
                 EntityKind::Mob(MobKind::Sheep) => {
-                    w.raw(&WOOL).u8(SHEARED * u8::from(looks.is_sheared))
+                    w.raw(&ids.wool).u8(SHEARED * u8::from(looks.is_sheared))
                 }
                 _ => w,
             }
@@ -136,8 +129,9 @@ impl Packets<'_> {
     }
 
     pub fn breath(&mut self, own: EntityId, ticks: u16) -> Sent {
+        let air_supply = self.version.ids.air_supply;
         self.send(Clientbound::EntityMetadata, |w| {
-            w.varint(own.0).raw(&AIR).varint(ticks).u8(END_OF_METADATA)
+            w.varint(own.0).raw(&air_supply).varint(ticks).u8(END_OF_METADATA)
         })
     }
 
@@ -172,8 +166,8 @@ impl Packets<'_> {
 
     /// `velocity` is in thousandths of a block a tick.
     pub fn push(&mut self, id: EntityId, velocity: [i16; 3]) -> Sent {
-        let [x, y, z] = velocity.map(|thousandths| thousandths.saturating_mul(8));
-        self.send(Clientbound::EntityVelocity, |w| w.varint(id.0).i16(x).i16(y).i16(z))
+        let layouts = self.version.layouts;
+        self.send(Clientbound::EntityVelocity, |w| w.varint(id.0).velocity(layouts, velocity))
     }
 
     /// Shows an item flying to its collector, through an entity that lasts no longer than that.

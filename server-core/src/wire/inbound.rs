@@ -169,6 +169,10 @@ impl Version {
                 (_, action @ (1 | 2)) => Action::Sprint(action == 1),
                 _ => return Ok(None),
             },
+            Serverbound::Attack => Action::Attack(EntityId(r.varint()?)),
+            Serverbound::UseEntity if self.layouts.has_attack_packet => {
+                Action::UseOnEntity(EntityId(r.varint()?), hand(&mut r)?)
+            }
             Serverbound::UseEntity => match (EntityId(r.varint()?), r.varint()?) {
                 (target, 0) => Action::UseOnEntity(target, hand(&mut r)?),
                 (target, 1) => Action::Attack(target),

@@ -8,6 +8,7 @@ mod framing;
 #[rustfmt::skip]
 mod generated;
 mod inbound;
+mod layouts;
 pub(crate) mod login;
 mod outbound;
 mod reader;

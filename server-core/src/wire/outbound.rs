@@ -103,12 +103,13 @@ impl<'a> Packets<'a> {
     }
 
     pub fn world_spawn(&mut self, pos: BlockPos) -> Sent {
-        self.send(Clientbound::SpawnPosition, |w| w.block_pos(pos).f32(0.0))
+        let layouts = self.version.layouts;
+        self.send(Clientbound::SpawnPosition, |w| w.spawn_point(layouts, pos))
     }
 
     pub fn time(&mut self, age: Ticks, day_time: Ticks) -> Sent {
-        let sun_moves = true;
-        self.send(Clientbound::UpdateTime, |w| w.u64(age.0).u64(day_time.0).bool(sun_moves))
+        let layouts = self.version.layouts;
+        self.send(Clientbound::UpdateTime, |w| w.u64(age.0).day_time(layouts, day_time))
     }
 
     pub fn health(&mut self, player: &PlayerRecord) -> Sent {
@@ -140,16 +141,16 @@ impl<'a> Packets<'a> {
         armour: u8,
         attacks_in_ten_seconds: u8,
     ) -> Sent {
-        const ARMOUR: u8 = 0;
-        const ATTACK_SPEED: u8 = 4;
-        let modifiers = 0;
+        let (ids, modifiers) = (&self.version.ids, 0);
         self.send(Clientbound::EntityUpdateAttributes, |w| {
             w.varint(own.0)
                 .varint(2)
-                .varint(ARMOUR)
+                .varint(ids.armor_attribute)
                 .tenths_f64(armour.saturating_mul(10))
                 .varint(modifiers);
-            w.varint(ATTACK_SPEED).tenths_f64(attacks_in_ten_seconds).varint(modifiers)
+            w.varint(ids.attack_speed_attribute)
+                .tenths_f64(attacks_in_ten_seconds)
+                .varint(modifiers)
         })
     }
 
@@ -202,7 +203,10 @@ impl<'a> Packets<'a> {
     }
 }
 
-fn dimension_name<'w, 'a>(w: &'w mut Writer<'a>, dimension: Dimension) -> &'w mut Writer<'a> {
+pub(super) fn dimension_name<'w, 'a>(
+    w: &'w mut Writer<'a>,
+    dimension: Dimension,
+) -> &'w mut Writer<'a> {
     w.prefixed(|w| _ = w.raw(b"minecraft:").raw(dimension.name().as_bytes()))
 }
 

@@ -4,6 +4,7 @@ use tinore_schemas::admin::MobKind;
 use tinore_schemas::{BlockState, Item};
 
 use super::generated::{CLIENTBOUND_COUNT, Clientbound, Serverbound, VERSIONS};
+use super::layouts::Layouts;
 
 /// One protocol version's ids and ready-made configuration packets.
 pub struct Version {
@@ -12,9 +13,8 @@ pub struct Version {
     pub releases: &'static [&'static str],
     pub(super) blocks: Renumbering,
     pub(super) items: Renumbering,
-    pub(super) mob_type: fn(MobKind) -> u16,
-    pub(super) player_type: u16,
-    pub(super) item_entity_type: u16,
+    pub(super) ids: Ids,
+    pub(super) layouts: Layouts,
     pub(super) clientbound_ids: [u8; CLIENTBOUND_COUNT],
     pub(super) config_packets: &'static [Serverbound],
     pub(super) play_packets: &'static [Serverbound],
@@ -22,6 +22,32 @@ pub struct Version {
     pub(super) registries_in_full: &'static [u8],
     pub(super) tags: &'static [u8],
 }
+
+/// The ids that the server uses from the client's built-in registries.
+pub(super) struct Ids {
+    pub mob: fn(MobKind) -> u16,
+    pub player_entity: u16,
+    pub item_entity: u16,
+    pub shared_flags: Metadata,
+    pub air_supply: Metadata,
+    pub pose: Metadata,
+    pub living_entity_flags: Metadata,
+    pub health: Metadata,
+    pub item: Metadata,
+    pub wool: Metadata,
+    pub armor_attribute: u8,
+    pub attack_speed_attribute: u8,
+    pub string_parser: u8,
+    pub entity_parser: u8,
+    /// The item component that holds used-up durability.
+    pub damage_component: u8,
+    pub chest_menu: u8,
+    pub crafting_menu: u8,
+    pub furnace_menu: u8,
+}
+
+/// An entry of an entity's metadata: its index, and the number of its type.
+type Metadata = [u8; 2];
 
 /// Ascending `(stored id, wire id)` pairs, each the start of a run in which both count up together.
 /// Ids before the first run are unchanged.
@@ -68,15 +94,15 @@ impl Version {
     }
 
     pub fn mob_type(&self, kind: MobKind) -> u16 {
-        (self.mob_type)(kind)
+        (self.ids.mob)(kind)
     }
 
     pub fn player_type(&self) -> u16 {
-        self.player_type
+        self.ids.player_entity
     }
 
     pub fn item_entity_type(&self) -> u16 {
-        self.item_entity_type
+        self.ids.item_entity
     }
 
     pub fn id(&self, packet: Clientbound) -> u8 {
@@ -144,6 +170,18 @@ mod tests {
         assert_eq!(version.config_packet(0x07), Some(Serverbound::ConfigSelectKnownPacks));
         assert_eq!((version.player_type(), version.mob_type(MobKind::Cow)), (149, 28));
         assert_eq!(version.block(BlockState(27_945)), 27_945);
+    }
+
+    #[test]
+    fn every_state_and_item_comes_back_from_every_version() {
+        for version in VERSIONS {
+            for state in (0..BlockState::COUNT).map(BlockState) {
+                assert_eq!(version.stored_block(version.block(state)), Some(state), "{version:?}");
+            }
+            let known = (0..4096).filter_map(|id| Some((id, version.stored_item(id)?)));
+            assert!(known.clone().all(|(id, item)| version.item(item) == id), "{version:?}");
+            assert_eq!(known.count(), usize::from(Item::COUNT), "{version:?}");
+        }
     }
 
     #[test]

@@ -7,9 +7,6 @@ use super::reader::{Malformed, Reader};
 use super::writer::{Sent, Writer};
 use super::{Clientbound, Version};
 
-/// The number of the data component that holds used-up durability.
-const DAMAGE_COMPONENT: u8 = 3;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WindowKind {
     Crafting,
@@ -151,7 +148,7 @@ impl Version {
         let (added, removed) = (r.varint()?, r.varint()?);
         for _ in 0..added {
             let (Ok(component), Ok(value)) = (r.varint(), r.bytes()) else { break };
-            if component == DAMAGE_COMPONENT.into() {
+            if component == self.ids.damage_component.into() {
                 stack.damage = Reader(value).varint().unwrap_or(0) as u16;
             }
         }
@@ -170,10 +167,11 @@ impl Version {
 
 impl Packets<'_> {
     pub fn open_window(&mut self, id: WindowId, kind: WindowKind) -> Sent {
+        let ids = &self.version.ids;
         let (menu, title) = match kind {
-            WindowKind::Chest => (2, "Chest"),
-            WindowKind::Crafting => (12, "Crafting"),
-            WindowKind::Furnace => (14, "Furnace"),
+            WindowKind::Chest => (ids.chest_menu, "Chest"),
+            WindowKind::Crafting => (ids.crafting_menu, "Crafting"),
+            WindowKind::Furnace => (ids.furnace_menu, "Furnace"),
         };
         self.send(Clientbound::OpenWindow, |w| w.varint(id.0).varint(menu).text(title))
     }
@@ -229,6 +227,10 @@ impl Writer<'_> {
         let (is_damaged, components_removed) = (stack.damage > 0, 0);
         self.varint(stack.count).varint(version.item(stack.item));
         self.varint(is_damaged).varint(components_removed);
-        if is_damaged { self.varint(DAMAGE_COMPONENT).varint(stack.damage) } else { self }
+        if is_damaged {
+            self.varint(version.ids.damage_component).varint(stack.damage)
+        } else {
+            self
+        }
     }
 }

@@ -128,6 +128,14 @@ impl<'a> Writer<'a> {
         self.u8(rest as u8)
     }
 
+    pub(super) fn varlong(&mut self, mut value: u64) -> &mut Self {
+        while value >= 0x80 {
+            self.u8(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.u8(value as u8)
+    }
+
     pub fn string(&mut self, text: &str) -> &mut Self {
         self.varint(text.len() as i32).raw(text.as_bytes())
     }

@@ -1,11 +1,20 @@
 // Unpatched mineflayer clients, held to the vanilla client's strictness about packet lengths.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { afterEach, mock } from 'node:test'
+import { afterEach, mock, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import mineflayer from 'mineflayer'
 
-export const VERSION = '1.21.8'
+/** A release of each protocol, oldest first. Worlds are stored in the ids of the first. */
+export const VERSIONS = ['1.21.8', '1.21.9', '1.21.11', '26.1']
+
+/** The version of a test's clients, unless they ask for another. */
+export const versionOf = t => VERSIONS.includes(t.name) ? t.name : VERSIONS[0]
+
+/** Runs a test once for each version, side by side, since most of a test is waiting. */
+export function testEachVersion (name, body) {
+  test(name, { concurrency: true }, t => Promise.all(VERSIONS.map(version => t.test(version, body))))
+}
 
 /** What the clients found wrong. Any entry fails the test. */
 export const faults = []
@@ -14,7 +23,7 @@ for (const method of ['log', 'warn', 'error']) mock.method(console, method, text
 afterEach(() => assert.deepEqual(faults.splice(0), []))
 
 export function connect (t, port, username, options = {}) {
-  const bot = mineflayer.createBot({ host: '127.0.0.1', port, username, version: VERSION, auth: 'offline', logErrors: false, ...options })
+  const bot = mineflayer.createBot({ host: '127.0.0.1', port, username, version: versionOf(t), auth: 'offline', logErrors: false, ...options })
   bot.heard = []
   bot.on('messagestr', text => bot.heard.push(text))
   bot.on('kicked', reason => { bot.kickedFor = JSON.stringify(reason) })
@@ -70,3 +79,6 @@ export function grassNear (bot, nth = 0) {
 }
 
 export const xyz = ({ x, y, z }) => [x, y, z]
+
+/** A single plain item, as the protocol has it. */
+export const one = itemId => ({ itemId, itemCount: 1, addedComponentCount: 0, removedComponentCount: 0, components: [], removeComponents: [] })

@@ -3,7 +3,7 @@
 use core::fmt::Display;
 
 use tinore_core::terrain::Generator;
-use tinore_core::wire::VERSIONS;
+use tinore_core::wire::Version;
 use tinore_core::wire::chunk::{ChunkScratch, MIN_PACKET_ROOM, write_chunk, write_remainder};
 use tinore_schemas::{BlockPos, ChunkKey, ChunkPos, Dimension, WorldSpec};
 
@@ -29,6 +29,8 @@ pub fn measure() {
     }
     let scattered = || UNSEEN_SEEDS.map(|seed| (seed, scattered_chunk(seed)));
     packets("chunk", "bareiron", spawn_chunks().map(|key| (SEED, key)));
+    packets_in(775, "chunk_775", "bareiron", spawn_chunks().map(|key| (SEED, key)));
+    packets_in(775, "chunk_classic_775", "classic", scattered());
     packets("chunk_elsewhere", "bareiron", scattered());
     single_blocks("block_at", "bareiron", 5);
     for name in ["classic", "hills", "density", "waves", "flat"] {
@@ -48,13 +50,23 @@ fn scattered_chunk(seed: i64) -> ChunkKey {
 }
 
 fn packets(name: impl Display, generator: &str, chunks: impl Iterator<Item = (i64, ChunkKey)>) {
+    packets_in(772, name, generator, chunks);
+}
+
+fn packets_in(
+    protocol: i32,
+    name: impl Display,
+    generator: &str,
+    chunks: impl Iterator<Item = (i64, ChunkKey)>,
+) {
+    let version = Version::of(protocol).unwrap();
     let (mut scratch, mut out) = (ChunkScratch::new(), [0; MIN_PACKET_ROOM]);
     let (mut instructions, mut bytes) = (Tally::default(), Tally::default());
     let mut overflows = 0;
     for (seed, key) in chunks {
         let terrain = pins::terrain(seed, generator, "");
         let (len, remainder) = instructions.count(|| {
-            let (version, changes) = (&VERSIONS[0], &mut &[][..]);
+            let changes = &mut &[][..];
             let (len, mut rest) =
                 write_chunk(version, &terrain, key, changes, &mut scratch, &mut out);
             let lights =

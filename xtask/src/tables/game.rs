@@ -55,6 +55,9 @@ const CLOSED_SHAPES: &str = "snow farmland dirt_path daylight_detector enchantin
 const ENTITY_DRAWN: &str = "banner beacon bed bell campfire chest conduit decorated_pot \
     enchanting_table end_gateway end_portal head lectern shulker_box sign skull spawner vault";
 
+/// Blocks that hold a fluid without being waterlogged.
+const FLUIDS: &str = "water lava bubble_column kelp kelp_plant seagrass tall_seagrass";
+
 /// Properties that decide whether a block glows, each with the value that means dark.
 const LIGHT_SWITCHES: &[(&str, &str)] = &[
     ("lit", "false"),
@@ -154,6 +157,7 @@ fn placed(release: &Release, item: &str) -> Result<u16> {
 fn state_table(release: &Release) -> Vec<u8> {
     const GLOWS: u8 = 8;
     const DRAWN_BY_ENTITY: u8 = 16;
+    const HOLDS_FLUID: u8 = 32;
     let mut table = Vec::new();
     for block in &release.blocks {
         let is_drawn_by_entity = block.name != "piston_head"
@@ -161,7 +165,10 @@ fn state_table(release: &Release) -> Vec<u8> {
                 .split(' ')
                 .any(|kind| block.name == kind || block.name.ends_with(&format!("_{kind}")));
         table.extend(block.states.clone().map(|state| {
+            let holds_fluid =
+                is_among(FLUIDS, &block.name) || block.value(state, "waterlogged") == Some("true");
             sky_bits(block, state)
+                + u8::from(holds_fluid) * HOLDS_FLUID
                 + u8::from(glows(block, state)) * GLOWS
                 + u8::from(is_drawn_by_entity) * DRAWN_BY_ENTITY
         }));

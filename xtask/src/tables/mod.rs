@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod game;
+mod ids;
 mod items;
 mod names;
 mod packet;

@@ -20,19 +20,24 @@ struct Entry {
 }
 
 impl Contents {
-    pub fn load(source: &Source, registry: &'static Registry) -> Result<Self> {
-        let login = source.table(registry.from, "loginPacket")?;
+    pub fn load(source: &Source, release: &str, registry: &'static Registry) -> Result<Self> {
+        let login = source.table(registry.from.unwrap_or(release), "loginPacket")?;
         let rows = login["dimensionCodec"][format!("minecraft:{}", registry.name)].list("entries");
         let entries = rows?.iter().map(|row| {
             let name = row.text("key")?.trim_start_matches("minecraft:").to_owned();
             Ok(Entry { name, nbt: row["value"].clone(), overrides_core_pack: false })
         });
         let mut contents = Self { registry, entries: entries.collect::<Result<_>>()? };
-        if let Entries::Only(names) = registry.entries {
+        let chosen = match registry.entries {
+            Entries::All => None,
+            Entries::Only(names) => Some(names.to_vec()),
+            Entries::Tagged => Some(registry.tags.iter().flat_map(|tag| tag.1).copied().collect()),
+        };
+        if let Some(names) = chosen {
             let take = |name: &&str| Ok(contents.entries.remove(contents.id(name)?));
             contents.entries = names.iter().map(take).collect::<Result<_>>()?;
         }
-        registry.edits.iter().try_for_each(|edit| contents.apply(edit))?;
+        registry.edits.iter().copied().flatten().try_for_each(|edit| contents.apply(edit))?;
         Ok(contents)
     }
 
@@ -69,7 +74,8 @@ impl Contents {
             Edit::Supply { entry, field, value } | Edit::Override { entry, field, value } => {
                 let id = self.id(entry)?;
                 let entry = &mut self.entries[id];
-                entry.nbt["value"][field] = json!({ "type": "int", "value": value });
+                let tag = &mut entry.nbt["value"][field];
+                *tag = json!({ "type": tag["type"].as_str().unwrap_or("int"), "value": value });
                 entry.overrides_core_pack |= matches!(edit, Edit::Override { .. });
             }
         }

@@ -4,11 +4,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::packet::COMPRESSION_THRESHOLD;
-use super::protocols::{MOBS, PROTOCOLS, Protocol};
+use super::protocols::{PROTOCOLS, Protocol};
 use super::registries::Contents;
 use super::rust::{RustFile, pascal_case};
 use super::source::{Fields, Release, Source};
-use super::{Output, tags};
+use super::{Output, ids, tags};
 
 const FOLDER: &str = "server-core/src/wire/generated";
 
@@ -21,7 +21,6 @@ struct PacketNames {
 struct Tables {
     protocol: &'static Protocol,
     release: Release,
-    entities: Value,
     registries: Vec<Contents>,
     clientbound: PacketNames,
     serverbound: PacketNames,
@@ -43,8 +42,19 @@ pub fn generate(source: &Source, stored: &Release) -> Result<Vec<Output>> {
 
     let mut outputs = vec![index(&clientbound, &serverbound)];
     for version in &versions {
-        outputs.push(version.module(stored, &clientbound)?);
-        outputs.extend(version.configuration_packets()?);
+        let mut includes = Vec::new();
+        for (field, bytes) in version.configuration_packets()? {
+            // Versions with the same packets share one copy.
+            let index =
+                outputs.iter().position(|known| known.bytes == bytes).unwrap_or_else(|| {
+                    let path = format!("{FOLDER}/v{}_{field}.bin", version.protocol.number);
+                    outputs.push(Output { path, bytes });
+                    outputs.len() - 1
+                });
+            let name = &outputs[index].path[FOLDER.len() + 1..];
+            includes.push(format!("    {field}: include_bytes!({name:?}),"));
+        }
+        outputs.push(version.module(source, stored, &clientbound, &includes)?);
     }
     Ok(outputs)
 }
@@ -94,26 +104,33 @@ impl PacketNames {
 
 impl Tables {
     fn load(source: &Source, protocol: &'static Protocol) -> Result<Self> {
-        let release = protocol.releases.last().context("a protocol has no release")?;
+        let release = protocol.tables;
         let number = source.table(release, "version")?.number("version")?;
         ensure!(number == protocol.number, "{release} speaks protocol {number}");
         let packets = source.table(release, "protocol")?;
-        let registries = protocol.registries.iter().map(|row| Contents::load(source, row));
+        let registries = protocol.registries.iter().copied().flatten();
+        let registries = registries.map(|row| Contents::load(source, release, row));
         Ok(Self {
             protocol,
             release: source.release(release)?,
-            entities: source.table(release, "entities")?,
             registries: registries.collect::<Result<_>>()?,
             clientbound: PacketNames::read(&packets, "toClient")?,
             serverbound: PacketNames::read(&packets, "toServer")?,
         })
     }
 
-    fn module(&self, stored: &Release, clientbound: &[&String]) -> Result<Output> {
+    fn module(
+        &self,
+        source: &Source,
+        stored: &Release,
+        clientbound: &[&String],
+        includes: &[String],
+    ) -> Result<Output> {
         let Protocol { number, releases, .. } = self.protocol;
         let mut file = RustFile::new(&format!("Protocol {number}."));
         file.item("use tinore_schemas::admin::MobKind;");
-        file.item("use super::Serverbound::*;\nuse crate::wire::version::{Renumbering, Version};");
+        file.item("use super::Serverbound::*;\nuse crate::wire::layouts::Layouts;");
+        file.line("use crate::wire::version::{Ids, Renumbering, Version};");
         file.item("pub const VERSION: Version = Version {");
         file.line(format!("    protocol: {number},\n    releases: &{releases:?},"));
         for (field, ids) in [("blocks", self.states(stored)?), ("items", self.items(stored)?)] {
@@ -121,12 +138,14 @@ impl Tables {
             file.values(2, runs(&ids).iter().map(|run| format!("{run:?}")));
             file.line("    ]),");
         }
-        file.line("    mob_type: |kind| match kind {");
-        for mob in MOBS {
-            file.line(format!("        MobKind::{} => {},", pascal_case(mob), self.entity(mob)?));
-        }
-        file.line(format!("    }},\n    player_type: {},", self.entity("player")?));
-        file.line(format!("    item_entity_type: {},", self.entity("item")?));
+        ids::write(&mut file, source, self.protocol)?;
+        let has = |row: &Protocol| row.number <= *number;
+        let layouts = PROTOCOLS.iter().flat_map(|row| {
+            row.new_layouts.iter().map(move |name| format!("{name}: {}", has(row)))
+        });
+        file.line("    layouts: Layouts {");
+        file.values(2, layouts);
+        file.line("    },");
         let ids = clientbound.iter().map(|name| self.clientbound.id(name));
         file.line("    clientbound_ids: [");
         file.values(2, ids.collect::<Result<Vec<_>>>()?);
@@ -137,14 +156,12 @@ impl Tables {
             file.values(2, names);
             file.line("    ],");
         }
-        for field in ["registries_by_name", "registries_in_full", "tags"] {
-            file.line(format!("    {field}: include_bytes!(\"v{number}_{field}.bin\"),"));
-        }
+        file.line(includes.join("\n"));
         file.line("};");
         Ok(file.save_as(format!("{FOLDER}/v{number}.rs")))
     }
 
-    fn configuration_packets(&self) -> Result<[Output; 3]> {
+    fn configuration_packets(&self) -> Result<[(&'static str, Vec<u8>); 3]> {
         let registry_id = self.clientbound.id("ConfigRegistryData")?;
         let registries = |knows_core_pack| -> Result<Vec<u8>> {
             let packets =
@@ -153,20 +170,11 @@ impl Tables {
         };
         let tags =
             tags::packet(self.clientbound.id("ConfigTags")?, &self.release, &self.registries);
-        let output = |name, bytes| Output {
-            path: format!("{FOLDER}/v{}_{name}.bin", self.protocol.number),
-            bytes,
-        };
         Ok([
-            output("registries_by_name", registries(true)?),
-            output("registries_in_full", registries(false)?),
-            output("tags", tags?),
+            ("registries_by_name", registries(true)?),
+            ("registries_in_full", registries(false)?),
+            ("tags", tags?),
         ])
-    }
-
-    fn entity(&self, name: &str) -> Result<u16> {
-        let mut rows = self.entities.as_array().into_iter().flatten();
-        rows.find(|row| row["name"] == name).with_context(|| format!("no {name}"))?.number("id")
     }
 
     fn current_name<'a>(&self, stored: &'a str) -> &'a str {

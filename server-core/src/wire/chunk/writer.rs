@@ -9,7 +9,7 @@ use super::remainder::{Missing, Remainder, is_late};
 use super::sky::Lighting;
 use super::trained::{DISTANCE_LENGTHS, LITERAL_LENGTHS};
 use super::{ChunkScratch, MAX_CODE_BITS, MIN_PACKET_ROOM, biomes};
-use crate::data::emits_light;
+use crate::data::{emits_light, holds_fluid};
 use crate::terrain::{ChunkChanges, Painter};
 use crate::wire::{Clientbound, Version};
 
@@ -20,8 +20,8 @@ const LIGHT_ARRAY_LEN: [u8; 2] = [0x80, 0x10];
 
 const HEAD_BYTES: usize = 13;
 const MASKS_BYTES: usize = MAX_FIELD_BYTES - HEAD_BYTES;
-/// Of a section with one kind of block: the count, the width and the state.
-const PLAIN_HEAD_BYTES: usize = 6;
+/// Of a section with one kind of block: the counts, the width and the state.
+const PLAIN_HEAD_BYTES: usize = 8;
 /// Three literals and eight matches.
 const BRIGHT_SIZE: usize = {
     let each_match = (LITERAL_LENGTHS[285] + DISTANCE_LENGTHS[0]) as usize;
@@ -180,9 +180,12 @@ impl Writer<'_> {
         let Source { version, biomes, .. } = self.source;
         let spare = spare.max(reserve(section, biomes.len()));
         let fits = self.pile.prepend(Part::Blocks, spare, |deflater| {
+            deflater.bytes(&canvas.present().to_be_bytes());
+            if version.layouts.has_fluid_count {
+                deflater.bytes(&canvas.fluids().to_be_bytes());
+            }
             let width = (canvas.longs().len() * 64 / 4096) as u8;
             let palette = canvas.palette();
-            deflater.bytes(&canvas.present().to_be_bytes());
             deflater.bytes(Bytes::<3>::new().push(width).varint(palette.len() as u32));
             for &state in palette {
                 deflater.bytes(Bytes::<3>::new().varint(version.block(state).into()));
@@ -217,10 +220,12 @@ impl Writer<'_> {
         let PlainRun { state, present, sections } = core::mem::take(&mut self.plain);
         if sections > 0 {
             let mut head = Bytes::<PLAIN_HEAD_BYTES>::new();
-            head.extend(&present.to_be_bytes())
-                .push(0)
-                .varint(self.source.version.block(state).into());
-            let biomes = self.source.biomes;
+            let Source { version, biomes, .. } = self.source;
+            head.extend(&present.to_be_bytes());
+            if version.layouts.has_fluid_count {
+                head.extend(&(present * u16::from(holds_fluid(state))).to_be_bytes());
+            }
+            head.push(0).varint(version.block(state).into());
             self.add_reserved(Part::Blocks, &|deflater| {
                 deflater.bytes(&head);
                 deflater.bytes(biomes);

@@ -5,7 +5,8 @@
 use tinore_schemas::admin::MobKind;
 
 use super::Serverbound::*;
-use crate::wire::version::{Renumbering, Version};
+use crate::wire::layouts::Layouts;
+use crate::wire::version::{Ids, Renumbering, Version};
 
 pub const VERSION: Version = Version {
     protocol: 772,
@@ -14,15 +15,23 @@ pub const VERSION: Version = Version {
     ]),
     items: Renumbering(&[
     ]),
-    mob_type: |kind| match kind {
-        MobKind::Chicken => 25,
-        MobKind::Cow => 28,
-        MobKind::Pig => 95,
-        MobKind::Sheep => 106,
-        MobKind::Zombie => 145,
+    ids: Ids {
+        mob: |kind| match kind {
+            MobKind::Chicken => 25,
+            MobKind::Cow => 28,
+            MobKind::Pig => 95,
+            MobKind::Sheep => 106,
+            MobKind::Zombie => 145,
+        },
+        player_entity: 149, item_entity: 69, shared_flags: [0, 0], air_supply: [1, 1],
+        pose: [6, 21], living_entity_flags: [8, 0], health: [9, 3], item: [8, 7], wool: [17, 0],
+        armor_attribute: 0, attack_speed_attribute: 4, string_parser: 5, entity_parser: 6,
+        damage_component: 3, chest_menu: 2, crafting_menu: 12, furnace_menu: 14,
     },
-    player_type: 149,
-    item_entity_type: 69,
+    layouts: Layouts {
+        has_compact_velocity: false, has_global_spawn: false, has_world_clocks: false,
+        has_fluid_count: false, has_attack_packet: false,
+    },
     clientbound_ids: [
         0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 0, 1, 2, 3, 4, 5, 6, 7, 8,
         9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
