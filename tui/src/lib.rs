@@ -8,6 +8,7 @@ pub mod format;
 pub mod health;
 pub mod history;
 pub mod keys;
+mod output;
 pub mod page;
 mod pages;
 mod screen;
@@ -77,7 +78,7 @@ fn show(targets: Vec<Target>, options: Options) -> io::Result<()> {
     let mut app = App::new(targets, &options, sender.clone(), start);
     app.model.depth = theme::depth();
 
-    let mut terminal = Terminal::enter()?;
+    let mut terminal = Terminal::enter(app.model.depth)?;
     thread::spawn(move || {
         let is_hover = |event: &Event| {
             event.as_mouse_event().is_some_and(|mouse| mouse.kind == MouseEventKind::Moved)

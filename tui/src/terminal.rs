@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back on every way out, a panic in any thread included.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, Stdout};
 use std::mem::ManuallyDrop;
 use std::panic;
 use std::sync::Once;
@@ -12,21 +12,20 @@ use crossterm::event::{
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
+use tinore_maps::color::Depth;
 
 use crate::app::App;
+use crate::output::Output;
 use crate::screen;
-
-/// Holds a large map in true colour, so that it is written at once.
-const FRAME_BYTES: usize = 512 * 1024;
 
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
 /// ratatui's own clean-up prints its failures, and so panics once the window has been closed. That
 /// must not keep a server from saving, so it is never run.
-pub struct Terminal(ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>);
+pub struct Terminal(ManuallyDrop<ratatui::Terminal<CrosstermBackend<Output<Stdout>>>>);
 
 impl Terminal {
-    pub fn enter() -> io::Result<Self> {
+    pub fn enter(depth: Option<Depth>) -> io::Result<Self> {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = panic::take_hook();
@@ -35,7 +34,8 @@ impl Terminal {
                 report(panic);
             }));
         });
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(FRAME_BYTES, io::stdout()));
+        let backend =
+            CrosstermBackend::new(Output::new(io::stdout(), depth == Some(Depth::Sixteen)));
         let terminal = Self(ManuallyDrop::new(ratatui::Terminal::new(backend)?));
         IS_ENTERED.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
