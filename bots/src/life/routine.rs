@@ -14,6 +14,7 @@ use super::{Pace, Spot};
 use crate::Client;
 use crate::client::Sighting;
 use crate::error::Result;
+use crate::ground::Footing;
 
 /// Square blocks for each bot of a large crowd: 21 share the 13 x 13 chunks of view distance 6.
 const ROOM: f64 = 208.0 * 208.0 / 21.0;
@@ -26,6 +27,9 @@ const SPAWN_CLEARING: f64 = 10.0;
 /// A home farther off is reached in one leap, or a short load test would be over before the
 /// crowd had spread.
 const LONGEST_WALK: f64 = 64.0;
+/// A small crowd looks this far from the spawn point for dry land, at so many places a stroll.
+const LAND_RANGE: f64 = 40.0;
+const LAND_GUESSES: usize = 12;
 const SHORTEST_STROLL: f64 = 8.0;
 /// After this many, a bot takes down and puts up the same ones, so it never fills a world.
 const MOST_BUILDS: usize = 3;
@@ -52,6 +56,8 @@ pub(crate) struct Routine {
     /// How far from home it strolls.
     range: f64,
     talkativeness: f64,
+    /// A large crowd is a load, whose spread must not depend on the terrain.
+    shuns_water: bool,
     may_build: bool,
     builds: Vec<Build>,
     rng: Rng,
@@ -72,6 +78,7 @@ impl Routine {
             home: spawn.towards(GOLDEN_ANGLE * f64::from(index), radius),
             range: (room.sqrt() / 2.0).max(SHORTEST_STROLL),
             talkativeness: TALKERS / f64::from(count),
+            shuns_water: f64::from(count) < LARGE_CROWD,
             may_build,
             builds: Vec::new(),
             rng: Rng::with_seed(index.into()),
@@ -86,12 +93,16 @@ impl Routine {
         let mut may_leap = true;
         loop {
             client.find_feet().await?;
+            if self.shuns_water && is_dry(client, self.home) == Some(false) {
+                self.home = self.land_near(client, self.spawn, LAND_RANGE).unwrap_or(self.home);
+            }
             let from_home = Spot::of(client.pos.block()).distance(self.home);
             if from_home > LONGEST_WALK + self.range && may_leap {
                 may_leap = client.teleport(self.home).await?;
             }
             let pace = if from_home > 2.0 * self.range { Pace::Sprint } else { Pace::Walk };
-            let goal = self.near(self.home, self.range);
+            let land = self.shuns_water.then(|| self.land_near(client, self.home, self.range));
+            let goal = land.flatten().unwrap_or_else(|| self.near(self.home, self.range));
             if !client.walk_to(goal, pace).await? {
                 // Something is in the way, and from another place there may be a way round it.
                 let aside = self.near(Spot::of(client.pos.block()), SHORTEST_STROLL);
@@ -113,6 +124,11 @@ impl Routine {
 
     fn near(&mut self, centre: Spot, blocks: f64) -> Spot {
         centre.towards(TAU * self.rng.f64(), blocks * self.rng.f64().sqrt())
+    }
+
+    fn land_near(&mut self, client: &Client, centre: Spot, blocks: f64) -> Option<Spot> {
+        let mut guesses = (0..LAND_GUESSES).map(|_| self.near(centre, blocks));
+        guesses.find(|&spot| is_dry(client, spot) == Some(true))
     }
 
     fn remark(&mut self, client: &mut Client, chance: f64, text: &str) {
@@ -164,4 +180,9 @@ impl Routine {
         }
         client.eat().await.map(drop)
     }
+}
+
+/// `None` where the client has not been sent the ground.
+fn is_dry(client: &Client, Spot { x, z }: Spot) -> Option<bool> {
+    client.ground.surface(x, z).map(|feet| client.ground.footing(feet) != Footing::Water)
 }
