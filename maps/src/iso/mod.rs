@@ -2,6 +2,7 @@
 //! nearest face and its depth. Edits and scrolling repaint only what they change.
 
 mod geometry;
+mod pillar;
 mod shade;
 mod volume;
 

@@ -4,6 +4,7 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockPos, BlockState, MAX_Y, MIN_Y};
 
 use super::geometry::{Depth, Face, Triangle, mirrored};
+use super::pillar::Pillar;
 use crate::paint::{Form, Look, Paint};
 use crate::reuse::carry_over;
 use crate::{Area, Grid, Heights, World};
@@ -25,7 +26,7 @@ pub struct Volume {
     floor: i32,
     top: i32,
     /// Each from the floor up to its last cube.
-    columns: Vec<Vec<BlockState>>,
+    columns: Vec<Pillar>,
 }
 
 /// What one triangle shows.
@@ -68,9 +69,9 @@ impl Volume {
         self.holding(grid, columns)
     }
 
-    fn holding(self, grid: Grid, columns: Vec<Vec<BlockState>>) -> Self {
+    fn holding(self, grid: Grid, columns: Vec<Pillar>) -> Self {
         let size = [grid.columns(), grid.rows()].map(|cells| cells as i32);
-        let tallest = columns.iter().map(Vec::len).fold(1, usize::max);
+        let tallest = columns.iter().map(Pillar::height).fold(1, usize::max);
         Self { grid, size, top: self.floor + tallest as i32 - 1, columns, ..self }
     }
 
@@ -79,9 +80,9 @@ impl Volume {
         world: &World<impl Generator + Sync>,
         grid: Grid,
         ceiling: i32,
-    ) -> Vec<Vec<BlockState>> {
+    ) -> Vec<Pillar> {
         let (floor, step, sea_level) = (self.floor, self.cube_height(), self.sea_level);
-        world.columns(grid, Vec::new(), |column| {
+        world.columns(grid, Pillar::default(), |column| {
             let mut top = column.top(ceiling);
             // A coarse cube takes its highest block, which must not be a flower.
             let mut form = |y| Look::of(column.block(y)).form;
@@ -133,17 +134,14 @@ impl Volume {
     /// Air outside the bounds.
     #[inline]
     pub fn get(&self, cube: BlockPos) -> BlockState {
-        let state =
-            self.column(cube).and_then(|at| self.columns[at].get((cube.y - self.floor) as usize));
-        state.copied().unwrap_or(BlockState::AIR)
+        let index = (cube.y - self.floor) as usize;
+        self.column(cube).map_or(BlockState::AIR, |at| self.columns[at].get(index))
     }
 
     /// A cube outside the area or below the floor is left alone.
     pub fn set(&mut self, cube: BlockPos, state: BlockState) {
         if let (Some(at), Ok(index)) = (self.column(cube), usize::try_from(cube.y - self.floor)) {
-            let column = &mut self.columns[at];
-            column.resize(column.len().max(index + 1), BlockState::AIR);
-            column[index] = state;
+            self.columns[at].set(index, state);
             self.top = self.top.max(cube.y);
         }
     }
