@@ -275,6 +275,35 @@ fn a_walk_costs_at_most_a_tenth_of_whole_frames() {
     }
 }
 
+/// At the game's 4.3 blocks a second, so that about three looks in seven meet a step.
+#[test]
+fn a_winding_walk_costs_at_most_a_tenth_in_either_mode() {
+    const TURNS: [(i32, i32); 7] = [(1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+    let shares = [ViewMode::Above, ViewMode::Sight].map(|mode| {
+        let mut sim = Sim::of("classic");
+        let alex = sim.join("Alex");
+        sim.order(Command::SetGameMode(name("Alex"), GameMode::Creative));
+        let mut watcher = Watcher::start(&mut sim, mode, 29, 19);
+        let (mut steps, mut wholes, mut centimetres) = (0, 0, 0);
+        for (dx, dz) in TURNS.into_iter().flat_map(|turn| [turn; 20]) {
+            let stride = if dx != 0 && dz != 0 { 141 } else { 100 };
+            centimetres += 43;
+            if centimetres >= stride {
+                centimetres -= stride;
+                let BlockPos { x, z, .. } = sim[alex].feet().offset(dx, 0, dz);
+                let y = sim.server.world().generator().surface_height(Dimension::Overworld, x, z);
+                step_to(&mut sim, alex, BlockPos::new(x, y + 1, z));
+            }
+            steps += watcher.look(&mut sim).unwrap();
+            watcher = watcher.again(&mut sim);
+            wholes += watcher.messages.iter().map(|it| frame(it).len()).sum::<usize>();
+        }
+        println!("{mode:?}: {steps} bytes in steps, {wholes} in whole frames");
+        (steps, wholes)
+    });
+    assert!(shares.iter().all(|&(steps, wholes)| steps > 0 && steps * 10 <= wholes), "{shares:?}");
+}
+
 #[test]
 fn a_whole_frame_is_sent_when_it_is_the_smaller() {
     let (mut sim, _) = room();
