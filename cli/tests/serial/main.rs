@@ -9,10 +9,13 @@ pub mod player;
 pub mod prometheus;
 #[path = "../rig/mod.rs"]
 pub mod rig;
+#[path = "../cli/tmux.rs"]
+pub mod tmux;
 
 mod faults;
 mod follow;
 mod metrics;
+mod pages;
 mod secrets;
 mod settings;
 mod targets;
