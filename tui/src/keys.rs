@@ -4,7 +4,7 @@
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::app::{App, Dialog};
-use crate::page::{Move, Scene};
+use crate::page::{Move, Moves, Scene};
 
 /// A row of a page's keys.
 pub struct Binding<S, A> {
@@ -91,16 +91,32 @@ const fn row(keys: &'static str, label: &'static str, command: Command) -> Row {
 
 type Rows = [(Row, fn(&App) -> bool)];
 
-pub(crate) const MOVES: [Row; 8] = [
-    row("Up k", "up", Command::Move(Move::Up)).quiet(),
-    row("Down j", "down", Command::Move(Move::Down)).quiet(),
-    row("Left h", "left", Command::Move(Move::Left)).quiet(),
-    row("Right l", "right", Command::Move(Move::Right)).quiet(),
+const UP: Row = row("Up k", "up", Command::Move(Move::Up)).quiet();
+const DOWN: Row = row("Down j", "down", Command::Move(Move::Down)).quiet();
+
+const LIST: &[Row] = &[
+    UP,
+    DOWN,
     row("PageUp Ctrl-b", "a page up", Command::Move(Move::PageUp)).quiet(),
     row("PageDown Ctrl-f", "a page down", Command::Move(Move::PageDown)).quiet(),
     row("Home g", "to the start", Command::Move(Move::Home)).quiet(),
     row("End G", "to the end", Command::Move(Move::End)).quiet(),
 ];
+
+const PLANE: &[Row] = &[
+    UP,
+    DOWN,
+    row("Left h", "left", Command::Move(Move::Left)).quiet(),
+    row("Right l", "right", Command::Move(Move::Right)).quiet(),
+];
+
+pub(crate) fn of_moves(moves: Moves) -> &'static [Row] {
+    match moves {
+        Moves::None => &[],
+        Moves::List(_) => LIST,
+        Moves::Plane(_) => PLANE,
+    }
+}
 
 pub(crate) const FRAME: &Rows = &[
     (row("1 2 3 4 5 6 7 8 9", "go to a page", Command::PageByDigit).quiet(), App::has_tabs),
@@ -142,7 +158,7 @@ pub(crate) fn of_page(app: &App) -> Vec<Row> {
     let mut rows = Vec::new();
     if app.is_page_ready() {
         rows = app.page().keys(&app.scene());
-        rows.extend(MOVES.iter().filter(|_| !app.page().tab().moves.is_empty()));
+        rows.extend(of_moves(app.page().tab().moves));
     }
     rows.extend(applying(FRAME, app).chain(applying(INTERRUPT, app)));
     rows

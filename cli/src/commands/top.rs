@@ -4,7 +4,6 @@ use std::io::{IsTerminal, stdout};
 
 use signal_hook::consts::TERM_SIGNALS;
 use tinore_core::terrain::{Builtin, Generator};
-use tinore_link::Target;
 use tinore_tui::Options;
 
 use crate::args::SpecArgs;
@@ -19,12 +18,7 @@ pub fn run(args: &SpecArgs, global: &Global) -> anyhow::Result<()> {
             "`top` draws on a terminal; in a script, use `tinore status` or `tinore monitor`",
         ));
     }
-    let resolve = |name| Target::resolve(name, global.key_file.as_deref());
-    let targets = match &global.target[..] {
-        _ if seed.is_some() => Vec::new(),
-        [] => vec![resolve(None)?],
-        names => names.iter().map(|name| resolve(Some(name))).collect::<Result<_, _>>()?,
-    };
+    let targets = if seed.is_some() { Vec::new() } else { global.targets_to_read()? };
     // Dying of a signal would leave the terminal in raw mode.
     let options = Options { seed, ..Options::default() };
     #[cfg(unix)]

@@ -37,8 +37,26 @@ pub struct Tab {
     pub digit: char,
     pub title: &'static str,
     pub needs: Needs,
-    /// What the movement keys do, such as `select`; empty if the page has no use for them.
-    pub moves: &'static str,
+    pub moves: Moves,
+}
+
+/// Which movement keys a page takes, with the footer's word for them.
+#[derive(Clone, Copy)]
+pub enum Moves {
+    None,
+    /// Up and down, by a row, by a page or to an end.
+    List(&'static str),
+    /// A step in each of four directions.
+    Plane(&'static str),
+}
+
+impl Moves {
+    pub(crate) fn word(self) -> Option<&'static str> {
+        match self {
+            Self::None => None,
+            Self::List(word) | Self::Plane(word) => Some(word),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

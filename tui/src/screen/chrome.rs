@@ -78,9 +78,9 @@ pub fn footer(frame: &mut Frame, area: Rect, app: &mut App) {
         |row: &Row| matches!(row.command, Command::Pause | Command::Help | Command::Quit);
     let (right, left): (Vec<_>, Vec<_>) = keys::available(app).into_iter().partition(is_frames);
     let (mut left, mut right) = (hints(&left, app), hints(&right, app));
-    let moves = app.page().tab().moves;
-    let moves = (app.dialog.is_none() && app.is_page_ready() && !moves.is_empty())
-        .then(|| (hint("↑↓", moves), String::new()))
+    let moves = (app.page().tab().moves.word())
+        .filter(|_| app.dialog.is_none() && app.is_page_ready())
+        .map(|word| (hint("↑↓", word), String::new()))
         .filter(|it| width(&left) + width(&right) + it.0.width() as u16 <= area.width);
     left.splice(..0, moves);
     if width(&left) + width(&right) > area.width && right.len() > 2 && !app.is_paused() {

@@ -143,7 +143,7 @@ fn no_key_has_two_meanings_on_any_page() {
     for page in pages::all() {
         let tab = page.tab();
         assert!(digits.insert(tab.digit));
-        let moves = keys::MOVES.iter().filter(|_| !tab.moves.is_empty());
+        let moves = keys::of_moves(tab.moves).iter();
         let shared = keys::FRAME.iter().map(|(row, _)| row).chain(moves);
         let mut taken: HashSet<_> = shared.flat_map(keys::Row::names).chain(["Ctrl-c"]).collect();
         // Rows with conditions may share a key with each other, so they are looked at last.

@@ -21,8 +21,8 @@ fn a_filter_narrows_as_it_is_typed_and_escape_lifts_it() {
 #[test]
 fn a_click_on_a_heading_sorts_and_a_second_one_reverses() {
     let mut rig = Rig::busy();
-    rig.press("4").click("kind").assert_shows("kind▲").press("g x").assert_shows("this cow?");
-    rig.press("n").click("kind").assert_shows("kind▼").press("g x").assert_shows("this sheep?");
+    rig.press("4").click("kind").assert_shows("kind▲").press("x").assert_shows("this cow?");
+    rig.press("n").click("kind").assert_shows("kind▼").press("x").assert_shows("this sheep?");
 }
 
 #[test]

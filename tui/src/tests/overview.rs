@@ -9,6 +9,13 @@ use super::sample::{log, reading, status};
 use crate::history::{History, Outlook};
 
 #[test]
+fn players_stand_in_lists_side_by_side_where_one_would_not_fit() {
+    let mut rig = Rig::busy();
+    let text = rig.sized(160, 24).update(reading(status(121, 6))).text();
+    assert!(text.lines().any(|it| it.contains("player_1  -142") && it.contains("player_4  -592")));
+}
+
+#[test]
 fn the_overview_fits_80_by_24() {
     insta::assert_snapshot!(Rig::busy().page());
 }

@@ -165,3 +165,18 @@ fn the_seed_browser_turns_through_seeds_generators_and_dimensions() {
     rig.press("s").type_text("Glacier").press("Enter t").assert_shows("hills, seed 1772835215");
     rig.press("d").assert_shows("the_nether up to y 68").assert_shows("netherrack");
 }
+
+#[test]
+fn a_mob_or_a_player_is_shown_on_the_map_from_its_own_page() {
+    let mut rig = Rig::busy();
+    rig.press("4 j j j m").assert_shows("x -19  y ").assert_shows("z 3 ");
+    rig.press("3 j Enter").assert_shows("x -292  y ").assert_shows("P player_2");
+}
+
+#[test]
+fn the_help_says_what_the_keys_of_a_list_do_on_the_map() {
+    let mut rig = busy();
+    rig.press("G").assert_shows("x -142 ").press("Home").assert_shows("x 8 ");
+    rig.press("v v PageUp").assert_shows("y 71 ");
+    insta::assert_snapshot!(rig.press("?").page());
+}

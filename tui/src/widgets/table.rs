@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use ratatui::Frame;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Alignment, Layout, Position, Rect};
+use ratatui::layout::Constraint::{self, Fill, Length, Max};
+use ratatui::layout::{Alignment, Flex, Layout, Position, Rect};
 use ratatui::text::Line;
 
 use crate::page::{Cue, Move};
@@ -14,8 +14,7 @@ const WHEEL_ROWS: usize = 3;
 
 pub struct Column<R> {
     title: &'static str,
-    /// 0 takes what the others leave.
-    width: u16,
+    width: Constraint,
     cell: fn(&R) -> Line<'_>,
     order: Option<Order<R>>,
     alignment: Alignment,
@@ -30,6 +29,7 @@ enum Order<R> {
 impl<R> Column<R> {
     /// A `width` of 0 takes what the other columns leave.
     pub const fn new(title: &'static str, width: u16, cell: fn(&R) -> Line<'_>) -> Self {
+        let width = if width == 0 { Fill(1) } else { Length(width) };
         Self { title, width, cell, order: None, alignment: Alignment::Left, least_table_width: 0 }
     }
 
@@ -40,6 +40,11 @@ impl<R> Column<R> {
     /// As [`Self::sorted`], and quicker in a long table.
     pub const fn keyed(self, key: fn(&R) -> i32) -> Self {
         Self { order: Some(Order::Keyed(key)), ..self }
+    }
+
+    /// Takes what the other columns leave, up to `width`. The rest goes between the columns.
+    pub const fn at_most(self, width: u16) -> Self {
+        Self { width: Max(width), ..self }
     }
 
     pub const fn right(self) -> Self {
@@ -99,15 +104,56 @@ impl<R> Table<R> {
         self.select(|row| was.is_some_and(|was| is_same(was, row)));
     }
 
-    /// As [`Self::set_rows`], for rows that are too many to copy.
-    pub fn edit_rows(&mut self, edit: impl FnOnce(&mut Vec<R>))
+    /// For many rows that are kept in ascending order: takes some in and others out, and sorts and
+    /// filters only the new ones. A row may be among both.
+    pub fn merge(&mut self, mut removed: Vec<R>, mut added: Vec<R>)
     where
-        R: Clone,
+        R: Copy + Ord,
     {
-        let (was, is_same) = (self.selected().cloned(), self.is_same);
-        edit(&mut self.rows);
-        self.arrange();
+        let (was, is_same) = (self.selected().copied(), self.is_same);
+        let mut view = std::mem::take(&mut self.view);
+        added.sort_unstable();
+        removed.sort_unstable();
+
+        let gaps = insert_in_order(&mut self.rows, &added, R::cmp);
+        view.iter_mut().for_each(|index| *index += gaps.partition_point(|gap| gap <= index));
+        let new = gaps.iter().enumerate().map(|(earlier, gap)| gap + earlier);
+        let mut new: Vec<_> = new.filter(|&index| self.passes(index)).collect();
+        new.sort_unstable_by(|a, b| self.compare(*a, *b));
+        insert_in_order(&mut view, &new, |a, b| self.compare(*a, *b));
+
+        let mut gone = Vec::new();
+        for row in &removed {
+            let from = gone.last().map_or(0, |last| last + 1);
+            let index = from + self.rows[from..].partition_point(|other| other < row);
+            gone.extend((self.rows.get(index) == Some(row)).then_some(index));
+        }
+        if !gone.is_empty() {
+            let mut rest = removed.iter().peekable();
+            self.rows.retain(|row| {
+                while rest.next_if(|it| *it < row).is_some() {}
+                rest.next_if_eq(&row).is_none()
+            });
+            view.retain_mut(|it| gone.binary_search(it).map_err(|before| *it -= before).is_err());
+        }
+        self.selected = self.selected.min(view.len().saturating_sub(1));
+        self.view = view;
         self.select(|row| was.as_ref().is_some_and(|was| is_same(was, row)));
+    }
+
+    fn passes(&self, index: usize) -> bool {
+        self.test.as_ref().is_none_or(|test| test(&self.rows[index]))
+    }
+
+    /// The order that [`Self::arrange`] gives to two of `rows`.
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        let by_column = match self.sort.and_then(|column| self.columns[column].order.as_ref()) {
+            Some(Order::Compared(order)) => order(&self.rows[a], &self.rows[b]),
+            Some(Order::Keyed(key)) => key(&self.rows[a]).cmp(&key(&self.rows[b])),
+            None => Ordering::Equal,
+        };
+        let order = by_column.then(a.cmp(&b));
+        if self.is_reversed { order.reverse() } else { order }
     }
 
     /// All of them, as they were given.
@@ -157,12 +203,17 @@ impl<R> Table<R> {
         let mut columns = self.headings.iter().map(|&(_, column)| column);
         self.sort = columns.find(|&it| Some(it) > self.sort && self.columns[it].order.is_some());
         self.is_reversed = false;
-        self.rearrange();
+        self.sort_again();
     }
 
     pub fn reverse(&mut self) {
         self.is_reversed ^= true;
-        self.rearrange();
+        self.sort_again();
+    }
+
+    /// A selection that is still on the first row stays there, to show what now comes first.
+    fn sort_again(&mut self) {
+        if self.selected == 0 { self.arrange() } else { self.rearrange() }
     }
 
     fn rearrange(&mut self) {
@@ -174,12 +225,7 @@ impl<R> Table<R> {
     fn arrange(&mut self) {
         let mut view = std::mem::take(&mut self.view);
         view.clear();
-        match &self.test {
-            Some(test) => {
-                view.extend((0..self.rows.len()).filter(|&index| test(&self.rows[index])))
-            }
-            None => view.extend(0..self.rows.len()),
-        }
+        view.extend((0..self.rows.len()).filter(|&index| self.passes(index)));
         match self.sort.and_then(|column| self.columns[column].order.as_ref()) {
             Some(Order::Compared(order)) => {
                 view.sort_by(|&a, &b| order(&self.rows[a], &self.rows[b]))
@@ -226,7 +272,7 @@ impl<R> Table<R> {
         let clicked = self.headings.iter().find(|(area, _)| area.contains(at));
         if let Some(&(_, column)) = clicked.filter(|it| self.columns[it.1].order.is_some()) {
             self.is_reversed = self.sort.replace(column) == Some(column) && !self.is_reversed;
-            self.rearrange();
+            self.sort_again();
         }
     }
 
@@ -246,11 +292,8 @@ impl<R> Table<R> {
         let [heading, body] = area.layout(&Layout::vertical([Length(1), Fill(1)]));
         let columns = self.columns.iter().enumerate();
         let columns = columns.filter(|(_, column)| column.least_table_width <= area.width);
-        let widths = columns.clone().map(|(_, it)| match it.width {
-            0 => Fill(1),
-            width => Length(width),
-        });
-        let places = Layout::horizontal(widths).spacing(if area.width < 120 { 1 } else { 2 });
+        let widths = Layout::horizontal(columns.clone().map(|(_, it)| it.width));
+        let places = widths.flex(Flex::SpaceBetween).spacing(if area.width < 120 { 1 } else { 2 });
         self.headings = places.split(heading).iter().copied().zip(columns.map(|it| it.0)).collect();
         self.body = body;
 
@@ -267,7 +310,13 @@ impl<R> Table<R> {
             frame.render_widget(title.alignment(column.alignment), place);
             for (line, &row) in body.rows().zip(&self.view[self.top..]) {
                 let cell = (column.cell)(&self.rows[row]).alignment(column.alignment);
+                let is_cut = cell.width() > place.width.into() && !place.is_empty();
                 frame.render_widget(cell, Rect { y: line.y, ..place });
+                if is_cut {
+                    let is_right = column.alignment == Alignment::Right;
+                    let x = if is_right { place.x } else { place.right() - 1 };
+                    frame.buffer_mut()[(x, line.y)].set_symbol("…");
+                }
             }
         }
         if self.view.is_empty() {
@@ -275,6 +324,58 @@ impl<R> Table<R> {
             super::notice(frame, body, why);
         } else if let Some(line) = body.rows().nth(self.selected - self.top) {
             frame.buffer_mut().set_style(line, theme::SELECTED_ROW);
+        }
+    }
+}
+
+/// Both lists are in order. Returns, for each new item, how many old ones come before it.
+fn insert_in_order<T: Copy>(
+    items: &mut Vec<T>,
+    new: &[T],
+    order: impl Fn(&T, &T) -> Ordering,
+) -> Vec<usize> {
+    let gap = |item| items.partition_point(|old| order(old, item).is_lt());
+    let gaps: Vec<_> = new.iter().map(gap).collect();
+    // From the back, so that each item moves once.
+    let mut end = items.len();
+    items.extend(new);
+    for (earlier, &gap) in gaps.iter().enumerate().rev() {
+        items.copy_within(gap..end, gap + earlier + 1);
+        (items[gap + earlier], end) = (new[earlier], gap);
+    }
+    gaps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COLUMNS: &[Column<i32>] = &[Column::new("", 0, |_: &i32| "".into()).keyed(|it| it % 7)];
+
+    #[test]
+    fn merging_gives_what_sorting_and_filtering_afresh_would() {
+        for (sort, is_reversed) in [(None, false), (None, true), (Some(0), false), (Some(0), true)]
+        {
+            let [mut merged, mut fresh] = [(); 2].map(|()| {
+                let mut table = Table { sort, is_reversed, ..Table::new(COLUMNS, i32::eq) };
+                table.set_test("thirds", |row| row % 3 != 0);
+                table
+            });
+            let mut rows = std::collections::BTreeSet::new();
+            for round in 0..60 {
+                let (mut removed, mut added) = (Vec::new(), Vec::new());
+                // Squares repeat, so some rows come and go within a round.
+                for row in (0..round).map(|step| (step * step + round * 5) % 47) {
+                    let is_new = rows.insert(row) || !rows.remove(&row);
+                    if is_new { added.push(row) } else { removed.push(row) }
+                }
+                merged.merge(removed, added);
+                fresh.set_rows(rows.iter().copied().collect());
+                assert_eq!((&merged.rows, &merged.view), (&fresh.rows, &fresh.view));
+                assert_eq!(merged.selected(), fresh.selected());
+                merged.react(Cue::Move(Move::Down));
+                fresh.react(Cue::Move(Move::Down));
+            }
         }
     }
 }

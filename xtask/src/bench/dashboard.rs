@@ -1,4 +1,4 @@
-//! Times the dashboard's World page on a pseudo-terminal, against a server with 200,000 changes.
+//! Times the dashboard's World and Changes pages on a pseudo-terminal, against a server with 200,000 changes.
 
 use std::fs::{self, File};
 use std::io::{Read, Write};
@@ -19,6 +19,9 @@ use super::toolkit::{Bench, Process};
 const SIZE: Winsize = Winsize { ws_col: 200, ws_row: 60, ws_xpixel: 0, ws_ypixel: 0 };
 const CHANGES: u64 = 200_000;
 const RUNS: usize = 5;
+const CHANGES_PAGE: &str = "5";
+/// Moves, sorts by each column, and filters as it types.
+const TABLE_KEYS: &str = "jGgsssSs/oak\r";
 const WORLD_PAGE: &str = "6";
 /// In the order in which `v` brings them.
 const VIEWS: [&str; 5] = ["slice", "iso", "height", "biome", "top"];
@@ -36,11 +39,13 @@ const LEFT_OPEN: Duration = Duration::from_secs(20);
 const FIRST_FRAME: &str = "dashboard.first_frame_us";
 const IDLE_CPU: &str = "dashboard.left_open.cpu_us_per_s";
 const IDLE_MEMORY: &str = "dashboard.left_open.resident_kib";
+const TABLE_KEY: &str = "dashboard.changes.slowest_key_us";
 
 /// The most that each figure may be.
 pub fn targets() -> Vec<Figure> {
     let keys = VIEWS.map(|view| (format!("dashboard.{view}.slowest_key_us"), 16_000));
-    let others = [(FIRST_FRAME, 50_000), (IDLE_CPU, 10_000), (IDLE_MEMORY, 20 * 1024)];
+    let others =
+        [(FIRST_FRAME, 50_000), (TABLE_KEY, 16_000), (IDLE_CPU, 10_000), (IDLE_MEMORY, 20 * 1024)];
     others.map(|(name, limit)| (name.into(), limit)).into_iter().chain(keys).collect()
 }
 
@@ -76,6 +81,13 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     let used = dashboard.cpu_time()?.saturating_sub(before);
     figures.push((IDLE_CPU.into(), micros(used) / LEFT_OPEN.as_secs()));
     figures.push((IDLE_MEMORY.into(), dashboard.resident_kib()?));
+
+    dashboard.press(CHANGES_PAGE)?;
+    thread::sleep(Duration::from_secs(2));
+    let times = TABLE_KEYS.chars().map(|key| Ok(micros(dashboard.press(&key.to_string())?[0])));
+    let times = times.collect::<Result<Vec<_>>>()?;
+    figures.push((TABLE_KEY.into(), times.into_iter().fold(0, u64::max)));
+    figures.push(("dashboard.both_pages.resident_kib".into(), dashboard.resident_kib()?));
     Ok(figures)
 }
 

@@ -7,6 +7,8 @@ use tinore_link::editing::Place;
 use tinore_link::names::block_names;
 use tinore_schemas::{BlockPos, BlockState, Dimension};
 
+use crate::widgets::Table;
+
 /// For each state, its block's place in the alphabet.
 static RANKS: LazyLock<Vec<u16>> = LazyLock::new(|| {
     let mut ranks = vec![0; BlockState::COUNT.into()];
@@ -42,27 +44,9 @@ impl Entry {
     }
 }
 
-/// Keeps `rows` in order, without sorting them again.
-pub fn take_in(rows: &mut Vec<Entry>, differences: &[BlockDifference]) {
-    let sorted = |side: fn(&BlockDifference) -> Option<BlockState>| {
-        let entry = |it: &BlockDifference| Some(Entry::new((it.0, it.1), side(it)?));
-        let mut entries: Vec<_> = differences.iter().filter_map(entry).collect();
-        entries.sort_unstable();
-        entries
+pub fn take_in(table: &mut Table<Entry>, differences: &[BlockDifference]) {
+    let entries = |side: fn(&BlockDifference) -> Option<BlockState>| {
+        differences.iter().filter_map(|it| Some(Entry::new((it.0, it.1), side(it)?))).collect()
     };
-    let (removed, added) = (sorted(|it| it.2), sorted(|it| it.3));
-    // Merged from the back, so that each row moves once.
-    let mut end = rows.len();
-    rows.extend(&added);
-    for (earlier, entry) in added.iter().enumerate().rev() {
-        let index = rows[..end].partition_point(|other| other < entry);
-        rows.copy_within(index..end, index + earlier + 1);
-        rows[index + earlier] = *entry;
-        end = index;
-    }
-    // Afterwards, since a place may change twice among the differences.
-    let mut rest = removed.iter().peekable();
-    if rest.peek().is_some() {
-        rows.retain(|entry| rest.next_if_eq(&entry).is_none());
-    }
+    table.merge(entries(|it| it.2), entries(|it| it.3));
 }

@@ -11,10 +11,10 @@ mod state;
 
 use self::actions::{Action, KEYS, act, react};
 use self::state::State;
-use crate::page::{Needs, Page, Tab};
+use crate::page::{Moves, Needs, Page, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '5', title: "Changes", needs: Needs::Target, moves: "select" },
+    tab: Tab { digit: '5', title: "Changes", needs: Needs::Target, moves: Moves::List("select") },
     keys: KEYS,
     act,
     react,

@@ -49,7 +49,7 @@ fn take_news(state: &mut State, news: News, cx: &mut Context<State>) -> Outcome 
     if !news.differences.is_empty() {
         let table = &mut state.table;
         let stays_at_top = state.loading.is_some() && table.selected() == table.shown().next();
-        table.edit_rows(|rows| take_in(rows, &news.differences));
+        take_in(table, &news.differences);
         if stays_at_top {
             table.react(Cue::Move(Move::Home));
         }

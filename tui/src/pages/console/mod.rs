@@ -7,10 +7,10 @@ mod state;
 use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Tab};
+use crate::page::{Moves, Needs, Page, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '8', title: "Console", needs: Needs::Target, moves: "scroll" },
+    tab: Tab { digit: '8', title: "Console", needs: Needs::Target, moves: Moves::List("scroll") },
     keys: &[
         key("Enter :", "command", Action::Command),
         key("t", "chat", Action::Say).writes().when(|_, scene| scene.is_live()),

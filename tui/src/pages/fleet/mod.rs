@@ -7,10 +7,15 @@ mod state;
 use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Tab};
+use crate::page::{Moves, Needs, Page, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '9', title: "Fleet", needs: Needs::SeveralTargets, moves: "select" },
+    tab: Tab {
+        digit: '9',
+        title: "Fleet",
+        needs: Needs::SeveralTargets,
+        moves: Moves::List("select"),
+    },
     keys: &[
         key("Enter", "open", Action::Open),
         key("/", "filter", Action::Filter),

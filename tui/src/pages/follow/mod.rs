@@ -10,10 +10,10 @@ use tinore_schemas::admin::{ViewEnd, ViewMode};
 use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Tab};
+use crate::page::{Moves, Needs, Page, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '7', title: "Follow", needs: Needs::Target, moves: "player" },
+    tab: Tab { digit: '7', title: "Follow", needs: Needs::Target, moves: Moves::List("player") },
     keys: &[
         key("v", "their sight", Action::See(ViewMode::Sight))
             .when(|state, _| state.mode != ViewMode::Sight),

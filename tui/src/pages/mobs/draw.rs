@@ -23,18 +23,20 @@ pub const COLUMNS: &[Column<Row>] = &[
     Column::<Row>::new("doing", 17, doing).sorted(|a, b| a.mob.mood.name().cmp(b.mob.mood.name())),
     Column::<Row>::new("facing", 7, |row| format::facing(row.mob.rotation).into()),
     Column::<Row>::new("position", 0, |row| format::place(row.mob.dimension, row.mob.pos).into())
+        .at_most(30)
         .sorted(|a, b| (a.mob.pos.x, a.mob.pos.z).cmp(&(b.mob.pos.x, b.mob.pos.z))),
     Column::<Row>::new("exactly", 0, |row| {
         let [x, y, z] = row.mob.pos.to_blocks();
         Line::styled(format!("{x:.2} {y:.2} {z:.2}"), theme::FAINT)
     })
+    .at_most(32)
     .needing(140),
     Column::<Row>::new("nearest", 8, |row| {
         row.nearest.iter().map(|(blocks, _)| format!("{blocks} m")).collect()
     })
     .sorted(|a, b| distance(a).cmp(&distance(b)))
     .right(),
-    Column::<Row>::new("player", 0, |row| row.nearest.iter().map(|it| it.1.as_str()).collect())
+    Column::<Row>::new("player", 16, |row| row.nearest.iter().map(|it| it.1.as_str()).collect())
         .needing(100),
 ];
 

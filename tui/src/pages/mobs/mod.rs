@@ -7,10 +7,10 @@ mod state;
 use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Scene, Tab};
+use crate::page::{Moves, Needs, Page, Scene, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '4', title: "Mobs", needs: Needs::Target, moves: "select" },
+    tab: Tab { digit: '4', title: "Mobs", needs: Needs::Target, moves: Moves::List("select") },
     keys: &[
         key("m Enter", "map", Action::ShowOnMap).when(has_selection),
         key("x Delete", "remove", Action::Remove).writes().when(has_selection),

@@ -2,10 +2,10 @@
 
 mod draw;
 
-use crate::page::{Needs, Page, Tab};
+use crate::page::{Moves, Needs, Page, Tab};
 
 pub const PAGE: Page<(), ()> = Page {
-    tab: Tab { digit: '1', title: "Overview", needs: Needs::Target, moves: "" },
+    tab: Tab { digit: '1', title: "Overview", needs: Needs::Target, moves: Moves::None },
     keys: &[],
     act: |_, _, _| Ok(()),
     react: |_, _, _| Ok(()),

@@ -25,7 +25,8 @@ pub const COLUMNS: &[Column<Row>] = &[
         Line::styled(row.name.as_str(), style)
     })
     .sorted(|a, b| a.sort_name().cmp(&b.sort_name())),
-    Column::<Row>::new("position", 0, |row| format::place(row.dimension, row.pos).into()),
+    Column::<Row>::new("position", 0, |row| format::place(row.dimension, row.pos).into())
+        .at_most(30),
     Column::<Row>::new("facing", 7, |row| {
         row.online.iter().map(|it| format::facing(it.rotation)).collect()
     })

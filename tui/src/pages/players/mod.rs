@@ -8,10 +8,10 @@ mod state;
 use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Scene, Tab};
+use crate::page::{Moves, Needs, Page, Scene, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '3', title: "Players", needs: Needs::Target, moves: "select" },
+    tab: Tab { digit: '3', title: "Players", needs: Needs::Target, moves: Moves::List("select") },
     keys: &[
         key("x", "kick", Action::Kick).writes().when(is_online),
         key("b", "ban", Action::Ban).writes().when(has_selection),

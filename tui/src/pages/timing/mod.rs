@@ -6,10 +6,10 @@ mod state;
 use std::time::Duration;
 
 pub(crate) use self::state::State;
-use crate::page::{Context, Cue, Needs, Outcome, Page, Tab};
+use crate::page::{Context, Cue, Moves, Needs, Outcome, Page, Tab};
 
 pub const PAGE: Page<State, ()> = Page {
-    tab: Tab { digit: '2', title: "Timing", needs: Needs::Target, moves: "" },
+    tab: Tab { digit: '2', title: "Timing", needs: Needs::Target, moves: Moves::None },
     keys: &[],
     act: |_, _, _| Ok(()),
     react,

@@ -26,6 +26,8 @@ pub enum Action {
     Cut,
     Dimension,
     GoTo,
+    GoToSpawn,
+    NextPlayer,
     Place,
     Remove,
     Undo,
@@ -53,6 +55,8 @@ pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcom
         Action::Cut => position.cut(),
         Action::Dimension => position.next_dimension(),
         Action::GoTo => places::ask(cx),
+        Action::GoToSpawn => position.go_to(Dimension::Overworld, map.spawn),
+        Action::NextPlayer => places::next_player(position, &cx.scene.watch.players)?,
         Action::Place | Action::Remove if position.camera().blocks() > 1 => {
             return Err("a cube is more than one block here; zoom in with + to edit".into());
         }
@@ -97,10 +101,6 @@ pub fn react(state: &mut State, cue: Cue, cx: &mut Context<State>) -> Outcome {
         Cue::Move(Move::Down) => position.step([0, 1]),
         Cue::Move(Move::Left) => position.step([-1, 0]),
         Cue::Move(Move::Right) => position.step([1, 0]),
-        Cue::Move(Move::PageUp) => position.lift(1),
-        Cue::Move(Move::PageDown) => position.lift(-1),
-        Cue::Move(Move::Home) => position.go_to(Dimension::Overworld, map.spawn),
-        Cue::Move(Move::End) => places::next_player(position, &cx.scene.watch.players)?,
         Cue::GoTo(dimension, pos) => position.go_to(dimension, pos),
         Cue::Wheel(turn, _) => position.zoom(if turn == Move::Up { -1 } else { 1 }),
         Cue::Click(at) => {
@@ -118,7 +118,12 @@ pub fn react(state: &mut State, cue: Cue, cx: &mut Context<State>) -> Outcome {
                 position.drag(*grip.get_or_insert(position.grip()), pixels(to, *from));
             }
         }
-        Cue::Shown | Cue::Hidden | Cue::Reading | Cue::Reconnected | Cue::Resized => {}
+        Cue::Move(_)
+        | Cue::Shown
+        | Cue::Hidden
+        | Cue::Reading
+        | Cue::Reconnected
+        | Cue::Resized => {}
     }
     Ok(())
 }

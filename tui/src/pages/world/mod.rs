@@ -17,10 +17,15 @@ use self::actions::Action;
 use self::seeds::Turn;
 use self::state::State;
 use crate::keys::key;
-use crate::page::{Needs, Page, Scene, Tab};
+use crate::page::{Moves, Needs, Page, Scene, Tab};
 
 pub const PAGE: Page<State, Action> = Page {
-    tab: Tab { digit: '6', title: "World", needs: Needs::TargetOrSeed, moves: "move" },
+    tab: Tab {
+        digit: '6',
+        title: "World",
+        needs: Needs::TargetOrSeed,
+        moves: Moves::Plane("move"),
+    },
     keys: &[
         key("v", "view", Action::View(1)),
         key("V", "previous view", Action::View(-1)).quiet(),
@@ -37,8 +42,10 @@ pub const PAGE: Page<State, Action> = Page {
         key("+ =", "zoom in", Action::Zoom(-1)),
         key("-", "zoom out", Action::Zoom(1)),
         key("/", "go to", Action::GoTo),
-        key("> .", "raise", Action::Lift(1)).when(has_depth),
-        key("< ,", "lower", Action::Lift(-1)).when(has_depth),
+        key("g Home", "go to spawn", Action::GoToSpawn).quiet(),
+        key("G End", "next player", Action::NextPlayer).when(|it, at| !is_seed(it, at)).quiet(),
+        key("> . PageUp", "raise", Action::Lift(1)).when(has_depth),
+        key("< , PageDown", "lower", Action::Lift(-1)).when(has_depth),
         key("c", "cut", Action::Cut).when(|state, _| state.is_in(&[View::Top, View::Iso])),
         key("c", "turn", Action::Cut).when(|state, _| state.is_in(&[View::Slice])),
         key("d", "dimension", Action::Dimension),

@@ -2,7 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::Rect;
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Row, Table};
 use tinore_schemas::admin::PlayerInfo;
@@ -15,15 +15,24 @@ const FULL_HEALTH: u32 = 20;
 const HEALTH_WIDTH: u16 = 10;
 /// From this width on there is room for health as well.
 const WIDE: u16 = 64;
+/// Holds a name, a position and a ping, where lists stand side by side.
+const ROW_WIDTH: u16 = 44;
 /// Holds `+9999 more`.
 const NARROWEST_NAME_COLUMN: usize = 10;
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
     let count = format!("{} of {}", watch.status.players.online, watch.status.players.max);
     let inside = widgets::panel(frame, area, "Players", &count);
+    let (height, beside) = (usize::from(inside.height), usize::from(inside.width / ROW_WIDTH));
     match watch.players.len() {
         0 => widgets::notice(frame, inside, "Nobody is online"),
-        count if count <= inside.height.into() => draw_rows(frame, inside, &watch.players),
+        count if count <= height * beside.max(1) => {
+            let lists = count.div_ceil(height);
+            let places = Layout::horizontal(vec![Fill(1); lists]).spacing(3).split(inside);
+            for (players, &place) in watch.players.chunks(count.div_ceil(lists)).zip(&*places) {
+                draw_rows(frame, place, players);
+            }
+        }
         _ => draw_names(frame, inside, &watch.players),
     }
 }
