@@ -178,8 +178,7 @@ impl<P: Platform> Reader<'_, P> {
     }
 
     fn as_of_now(&self, saved: PlayerRecord) -> PlayerRecord {
-        let online = self.game.find_player(&saved.name).and_then(|id| self.game.player(id));
-        online.map_or(saved, |player| player.record.clone())
+        self.game.live_record(&saved.name).cloned().unwrap_or(saved)
     }
 
     fn catch_up(&mut self) -> Result<(), Stop> {

@@ -123,8 +123,8 @@ fn info<P: Platform>(game: &Game<P>) -> WorldInfo {
 
 #[inline(never)]
 fn player<P: Platform>(game: &mut Game<P>, name: &PlayerName) -> Result<Reply<'static>, Refusal> {
-    let record = match game.find_player(name).and_then(|id| game.player(id)) {
-        Some(player) => Some(player.record.clone()),
+    let record = match game.live_record(name) {
+        Some(record) => Some(record.clone()),
         None => game.world.load_player(name)?,
     };
     record.map(Reply::Player).ok_or(Refusal::UnknownPlayer)

@@ -29,6 +29,8 @@ const PULSE: u64 = 10;
 const PULSES_PER_SLOW_BEAT: u64 = 8;
 const FULL_BREATH: u16 = 300;
 const SAFE_FALL: i64 = 3 * EntityPos::UNIT;
+/// In blocks: enough to kill even on hay.
+const LONGEST_REWIND: i64 = 128;
 const VOID: i32 = MIN_Y - 64;
 
 /// Blocks that hurt at each pulse, the worst first.
@@ -139,10 +141,25 @@ impl<P: Platform> Game<P> {
         Some(())
     }
 
+    /// A fall is not saved, so whoever leaves during one is put back up, as far as there is room,
+    /// and falls again on their return.
+    pub(super) fn rewind_fall(&mut self, id: PlayerId) -> Option<()> {
+        let player = self.player(id).filter(|player| !player.is_creative())?;
+        let (dimension, feet) = (player.record.dimension, player.record.pos.block());
+        let blocks = (player.body.fallen / EntityPos::UNIT).min(LONGEST_REWIND) as i32;
+        // From the cell above the head, and one more for feet that are between two cells.
+        let is_free = |up: &i32| {
+            !Block::of(self.world.block_at(dimension, feet.offset(0, *up, 0))).is_solid()
+        };
+        let rise = (2..blocks + 3).take_while(is_free).count().saturating_sub(1);
+        self.player_mut(id)?.record.pos.y += rise as i64 * EntityPos::UNIT;
+        Some(())
+    }
+
     pub(super) fn live(&mut self, id: PlayerId) -> Option<()> {
         self.player(id).filter(|player| !player.is_dead())?;
         self.go_on_eating(id);
-        let beat = self.state.age.0 + u64::from(id.0);
+        let beat = self.state.age.0.wrapping_add(id.0.into());
         if beat.is_multiple_of(PULSE) {
             self.close_window_if_gone(id);
             self.digest(id, (beat / PULSE).is_multiple_of(PULSES_PER_SLOW_BEAT));

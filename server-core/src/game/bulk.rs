@@ -46,6 +46,7 @@ impl<P: Platform> Game<P> {
                 self.state = self.world.state().clone();
                 self.spawn = self.world.generator().spawn();
                 self.nature = super::nature::Nature::new(self.state.age);
+                self.forget_leavers();
                 self.remove_all_mobs();
                 self.load_ground();
                 self.log(LogEvent::Restored { changes: outcome.changed });
@@ -63,7 +64,8 @@ impl<P: Platform> Game<P> {
         let Some(name) = self.player(id).map(|player| player.record.name.clone()) else {
             return Ok(());
         };
-        let record = self.load_or_admit(&name).inspect_err(|&why| self.remove_player(id, why))?;
+        let record =
+            self.load_or_admit(&name).inspect_err(|&why| _ = self.remove_player(id, why))?;
         if let Some(player) = self.player_mut(id) {
             let (was_dead, shown) = (player.is_dead(), player.windows.shown);
             *player = Player { published: player.published, ..Player::new(record) };

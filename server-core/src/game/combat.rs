@@ -12,7 +12,7 @@ use crate::data::{Tool, item, items};
 use crate::wire::{EntityId, Hand};
 
 /// After a blow, others do nothing for this long.
-const SAFE_TICKS: u64 = 10;
+const SAFE_TICKS: u32 = 10;
 const PERCENT_PER_ARMOUR_POINT: u8 = 4;
 const MOST_ARMOUR_PERCENT: u8 = 80;
 const ATTACK_EXHAUSTION: u16 = 100;
@@ -23,13 +23,20 @@ const ARM_BLOCKS: i32 = 5;
 
 #[derive(Default)]
 pub(crate) struct Fight {
-    safe_until: Ticks,
+    /// The low bits of the world's age at the last one that was taken.
+    last_blow: Option<u32>,
     last_attack: Ticks,
     /// Hundredths of a point that armour has let through, and that have not yet made a whole one.
     wounds: u16,
     pub knockback: Option<[i16; 3]>,
     /// For the death screen.
     pub killed_by: Option<Harm>,
+}
+
+impl Fight {
+    fn is_safe(&self, now: Ticks) -> bool {
+        self.last_blow.is_some_and(|then| (now.0 as u32).wrapping_sub(then) < SAFE_TICKS)
+    }
 }
 
 impl<P: Platform> Game<P> {
@@ -39,14 +46,14 @@ impl<P: Platform> Game<P> {
         let player = self.player_mut(id).filter(|player| !player.is_dead() && points > 0)?;
         let is_blow = matches!(harm, Harm::Lava | Harm::Cactus | Harm::Zombie | Harm::Player(_));
         let is_final = matches!(harm, Harm::Void | Harm::Command);
-        if player.is_creative() && !is_final || is_blow && now < player.fight.safe_until {
+        if player.is_creative() && !is_final || is_blow && player.fight.is_safe(now) {
             return None;
         }
         let mut stopped = 0;
         if is_blow {
             stopped =
                 player.armour().saturating_mul(PERCENT_PER_ARMOUR_POINT).min(MOST_ARMOUR_PERCENT);
-            player.fight.safe_until = Ticks(now.0 + SAFE_TICKS);
+            player.fight.last_blow = Some(now.0 as u32);
             ARMOUR.for_each(|slot| player.wear_slot(slot, u16::from(points / 4).max(1)));
         }
         let wounds = player.fight.wounds + u16::from(points) * u16::from(100 - stopped);
@@ -132,7 +139,7 @@ impl<P: Platform> Game<P> {
         let player = self.player_mut(id)?;
         let held = player.held(Hand::Main).item;
         let weapon = item::weapon(held);
-        let waited = now.0.saturating_sub(core::mem::replace(&mut player.fight.last_attack, now).0);
+        let waited = now.0.wrapping_sub(core::mem::replace(&mut player.fight.last_attack, now).0);
         // A blow has a fifth of its force at once, and the rest with the square of the charge.
         let charge =
             (waited.min(200) as u32 * u32::from(weapon.attacks_in_ten_seconds) / 2).min(100);

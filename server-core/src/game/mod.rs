@@ -143,6 +143,7 @@ impl<P: Platform> Game<P> {
             world,
         };
         game.load_ground();
+        game.load_unsettled();
         game.note_storage(true);
         game
     }

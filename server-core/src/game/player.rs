@@ -99,6 +99,8 @@ pub(crate) struct Player {
     pub notice: Option<Notice>,
     pub unread: Option<Unread>,
     pub unsaved: bool,
+    /// Out of the game, and kept only until the store has room to save them.
+    pub has_left: bool,
     /// Since those who are reading the world were last told.
     pub has_new_inventory: bool,
 }
@@ -139,6 +141,7 @@ impl Player {
             notice: None,
             unread: None,
             unsaved: false,
+            has_left: false,
             has_new_inventory: false,
             record,
         }

@@ -10,11 +10,11 @@ use crate::store::StoreError;
 
 impl<P: Platform> Game<P> {
     pub fn player(&self, id: PlayerId) -> Option<&Player> {
-        self.players.get(id.index())?.as_ref()
+        self.players.get(id.index())?.as_ref().filter(|player| !player.has_left)
     }
 
     pub fn player_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
-        self.players.get_mut(id.index())?.as_mut()
+        self.players.get_mut(id.index())?.as_mut().filter(|player| !player.has_left)
     }
 
     /// Covers every online player, and perhaps some empty slots.
@@ -27,11 +27,17 @@ impl<P: Platform> Game<P> {
     }
 
     pub(super) fn players_mut(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.players[..self.players_end].iter_mut().flatten()
+        self.players[..self.players_end].iter_mut().flatten().filter(|player| !player.has_left)
     }
 
     pub fn find_player(&self, name: &PlayerName) -> Option<PlayerId> {
         self.players().find(|(_, player)| player.record.name == *name).map(|(id, _)| id)
+    }
+
+    /// The record of a player, if it may be newer than the store's.
+    pub fn live_record(&self, name: &PlayerName) -> Option<&PlayerRecord> {
+        let players = self.players[..self.slots_to_save()].iter().flatten();
+        players.map(|player| &player.record).find(|record| record.name == *name)
     }
 
     /// A name that is online always has a place: its own.
@@ -41,6 +47,10 @@ impl<P: Platform> Game<P> {
 
     /// The slot must be empty, and the name offline.
     pub fn join(&mut self, id: PlayerId, name: PlayerName) -> Result<(), CloseReason> {
+        // One of them may hold this slot, or a newer record of this name.
+        if !self.save_leavers() {
+            return Err(CloseReason::StorageFailed);
+        }
         let record = self.load_or_admit(&name)?;
         self.players[id.index()] = Some(Player::new(record));
         self.players_end = self.players_end.max(id.index() + 1);
@@ -53,14 +63,18 @@ impl<P: Platform> Game<P> {
     }
 
     pub fn leave(&mut self, id: PlayerId, reason: CloseReason) {
+        self.rewind_fall(id);
         let Some(player) = self.player_mut(id) else { return };
         player.unsaved = true;
-        let _ = self.save();
-        self.remove_player(id, reason);
+        let must_wait = self.save() == Err(StoreError::Busy);
+        if let Some(player) = self.remove_player(id, reason).filter(|_| must_wait) {
+            self.players[id.index()] = Some(Player { has_left: true, ..player });
+            self.saving.has_leavers = true;
+        }
     }
 
-    pub(super) fn remove_player(&mut self, id: PlayerId, reason: CloseReason) {
-        let Some(player) = self.players[id.index()].take() else { return };
+    pub(super) fn remove_player(&mut self, id: PlayerId, reason: CloseReason) -> Option<Player> {
+        let player = self.players[id.index()].take()?;
         self.sights.vacate(Entity::Player(id), self.players_end);
         self.online -= 1;
         self.players_end = self.players().last().map_or(0, |(id, _)| id.index() + 1);
@@ -69,7 +83,8 @@ impl<P: Platform> Game<P> {
         }
         self.departures.push(player.uuid);
         self.happenings.push(Happening::Roster);
-        self.log(LogEvent::Left { name: player.record.name, reason });
+        self.log(LogEvent::Left { name: player.record.name.clone(), reason });
+        Some(player)
     }
 
     pub(super) fn load_or_admit(&mut self, name: &PlayerName) -> Result<PlayerRecord, CloseReason> {

@@ -21,6 +21,8 @@ pub(super) struct Saving {
     reported_damage: u32,
     has_failed: bool,
     last_commit: Option<Barrier>,
+    /// Whether any player left while the store had no room to save them.
+    pub has_leavers: bool,
 }
 
 impl<P: Platform> Game<P> {
@@ -33,13 +35,36 @@ impl<P: Platform> Game<P> {
     pub fn save(&mut self) -> Result<Barrier, StoreError> {
         let saved = self.write_and_commit();
         self.saving.last_commit = saved.ok();
+        if saved != Err(StoreError::Busy) {
+            self.forget_leavers();
+        }
         self.note_storage(matches!(saved, Ok(_) | Err(StoreError::Busy)));
         saved
+    }
+
+    /// For whenever the store may have gained room. False while any of them still waits.
+    pub fn save_leavers(&mut self) -> bool {
+        if self.saving.has_leavers {
+            let _ = self.save();
+        }
+        !self.saving.has_leavers
+    }
+
+    pub(super) fn forget_leavers(&mut self) {
+        if core::mem::take(&mut self.saving.has_leavers) {
+            self.players.iter_mut().for_each(|slot| _ = slot.take_if(|player| player.has_left));
+        }
+    }
+
+    /// One past the last slot that holds a player, online or not.
+    pub(super) fn slots_to_save(&self) -> usize {
+        if self.saving.has_leavers { self.players.len() } else { self.players_end }
     }
 
     /// Whether no job is left, and the last save is durable.
     pub fn is_saved(&self) -> bool {
         self.world.job().is_none()
+            && !self.saving.has_leavers
             && self.saving.last_commit.is_none_or(|barrier| self.world.is_durable(barrier))
     }
 
@@ -56,7 +81,7 @@ impl<P: Platform> Game<P> {
     }
 
     pub fn save_if_urgent(&mut self) {
-        if self.world.wants_commit() {
+        if self.world.wants_commit() || self.saving.has_leavers {
             let _ = self.save();
         }
     }
@@ -67,13 +92,15 @@ impl<P: Platform> Game<P> {
     }
 
     fn write_and_commit(&mut self) -> Result<Barrier, StoreError> {
-        for player in self.players[..self.players_end].iter_mut().flatten() {
+        let end = self.slots_to_save();
+        for player in self.players[..end].iter_mut().flatten() {
             if player.unsaved {
                 self.world.save_player(&player.record)?;
                 player.unsaved = false;
             }
         }
         self.save_ground()?;
+        self.save_unsettled()?;
         self.world.save_state(&self.state)?;
         self.world.commit()
     }

@@ -153,6 +153,7 @@ impl<P: Platform> Server<P> {
     pub fn handle_barrier(&mut self, now: Instant, barrier: Barrier) {
         self.enter(now);
         self.game.world.handle_barrier(barrier);
+        self.game.save_leavers();
         self.is_job_waiting = false;
         self.wake_admins();
     }

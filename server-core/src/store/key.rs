@@ -36,6 +36,7 @@ impl Key {
     pub const STATE: Self = Self(SINGLES | 2);
     pub const CLOCK: Self = Self(SINGLES | 3);
     pub const ANCHORS: Self = Self(SINGLES | 4);
+    pub const UNSETTLED: Self = Self(SINGLES | 5);
     pub const PLAYER_SLOTS: u64 = 1 << 58;
     pub const ACCESS_SLOTS: u64 = 1 << 59;
     pub const FIRST_CONTAINER: Self = Self(CONTAINERS);

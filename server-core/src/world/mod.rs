@@ -11,6 +11,7 @@ mod ground;
 mod history;
 mod job;
 mod players;
+mod unsettled;
 mod upload;
 
 use embedded_storage::nor_flash::NorFlash;
@@ -22,6 +23,7 @@ pub use self::blocks::Author;
 use self::clock::Clock;
 use self::job::Job;
 pub use self::job::JobStep;
+pub(crate) use self::unsettled::Unsettled;
 use crate::store::{self, Key, Store, Writer};
 pub use crate::store::{
     Barrier, BoardWorldMemory, FORMAT_VERSION, LEAF_CHANGES, Limits, OpenError, SECTOR_BYTES,

@@ -38,6 +38,21 @@ fn a_bucket_spreads_into_a_diamond_and_leaves_no_trace_when_taken_back() {
 }
 
 #[test]
+fn a_flow_goes_on_after_a_power_cut_and_after_another() {
+    let mut shop = Workshop::new();
+    pour(&mut shop, items::LAVA_BUCKET, at(4, 0, 0));
+    shop.run(SECOND * 2);
+    for _ in 0..2 {
+        assert!((1..25).contains(&on_floor(&mut shop, LAVA)));
+        shop.sim = shop.sim.after_power_cut();
+        shop.order(tinore_schemas::admin::Command::Save);
+    }
+    shop.join("Sam");
+    shop.run(SECOND * 10);
+    assert_eq!(on_floor(&mut shop, LAVA), 25);
+}
+
+#[test]
 fn water_makes_for_the_nearest_drop_and_washes_a_torch_away() {
     let mut shop = Workshop::new();
     shop.set(at(5, -1, 0), AIR);

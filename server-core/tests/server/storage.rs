@@ -1,10 +1,11 @@
 //! The server over a store that is nearly full, slow or damaged.
 
 use tinore_core::data::{blocks, items};
-use tinore_schemas::admin::{BulkKind, Refusal, Request};
+use tinore_schemas::admin::{BulkKind, Refusal, Reply, Request};
 use tinore_schemas::*;
 
 use crate::sim::*;
+use crate::yard::{YARD, name};
 
 const CORNER: BlockPos = BlockPos::new(1600, 100, 1600);
 
@@ -147,4 +148,40 @@ fn the_owner_is_told_of_damage_and_the_rest_is_served() {
     assert_eq!((usage.damaged, usage.used), (1, 4096 - 512));
     assert!(sim.has_logged("damaged"), "{:?}", sim.log);
     sim.join("Alex");
+}
+
+#[test]
+fn a_player_who_leaves_while_the_store_has_no_room_is_saved_once_it_has() {
+    for shuts_down in [false, true] {
+        let mut sim = Sim::with_yard();
+        let alex = sim.enter_yard("Alex", 0);
+        sim.hand("Alex", items::DIAMOND, 1);
+        // No sector is reused before a sync, so the saves of a long stall use them all up.
+        sim.is_disk_stuck = true;
+        let world = sim.server.world_mut();
+        let mut record = world.load_player(&name("Alex")).unwrap().unwrap();
+        record.name = name("Sam");
+        while world.save_player(&record).and_then(|()| world.commit()).is_ok() {
+            record.pos.x += 1;
+        }
+        sim[alex].dig_step(3, YARD);
+        sim.run(TICK);
+        sim.hang_up(alex);
+        let back = sim.try_to_join("Alex", LOOPBACK);
+        assert!(sim[back].refusal.is_some());
+        let read = |reply: Reply<'_>| matches!(reply, Reply::Player(it) if !it.owns_anything());
+        assert_eq!(sim.ask(Request::Player(name("Alex")), read), Ok(true));
+        if shuts_down {
+            sim.server.handle_shutdown(sim.now);
+            assert!(!sim.server.is_stopped());
+        }
+        sim.is_disk_stuck = false;
+        sim.run(SECOND);
+        assert_eq!(sim.server.is_stopped(), shuts_down);
+
+        let mut sim = sim.after_power_cut();
+        assert_eq!(sim.on_ground(), [ItemStack::new(items::DIAMOND, 1)]);
+        let alex = sim.join("Alex");
+        assert_eq!(sim[alex].count(items::DIAMOND), 0);
+    }
 }

@@ -48,6 +48,24 @@ fn a_fall_hurts_past_three_blocks_unless_it_ends_in_water() {
 }
 
 #[test]
+fn whoever_leaves_during_a_fall_returns_at_its_top_or_under_what_they_fell_past() {
+    for (roof, height) in [(blocks::AIR, 30.0), (blocks::STONE, 9.0)] {
+        let mut sim = Sim::with_yard();
+        let alex = sim.enter_yard("Alex", 0);
+        sim.put(YARD.offset(0, 12, 0), roof);
+        let [x, y, z] = sim[alex].pos;
+        for up in [30.0, 1.0] {
+            let pos = [x, y + up, z].map(f64::to_be_bytes);
+            sim[alex].send(tinore_core::wire::Serverbound::Position, &[pos.as_flattened(), &[0]]);
+        }
+        sim.run(TICK);
+        sim.hang_up(alex);
+        let alex = sim.join("Alex");
+        assert_eq!(sim[alex].pos, [x, y + height, z]);
+    }
+}
+
+#[test]
 fn a_death_is_announced_spills_the_pockets_and_ends_at_the_spawn_point() {
     let mut sim = Sim::with_yard();
     let sam = sim.join("Sam");

@@ -8,10 +8,9 @@ use tinore_schemas::{BlockBox, BlockPos, ChunkKey, ChunkPos, Dimension};
 use crate::Memory;
 use crate::game::blocks::Site;
 use crate::terrain::Generator;
-use crate::world::World;
+use crate::world::{Unsettled, World};
 
 const VISITS: usize = 128;
-const AREAS_PER_DIMENSION: usize = 4;
 /// A block that is further from every area starts its own, while there is one to spare.
 const NEARBY: u32 = 32;
 
@@ -34,7 +33,7 @@ impl Visit {
 #[derive(Default)]
 pub(super) struct Agenda {
     visits: Vec<Visit, VISITS>,
-    overflow: [Vec<BlockBox, AREAS_PER_DIMENSION>; Dimension::ALL.len()],
+    overflow: Unsettled,
     sweep: Option<Sweep>,
 }
 
@@ -47,24 +46,24 @@ impl Agenda {
         if let Some(visit) = self.visits.iter_mut().find(|visit| visit.site() == site) {
             visit.ticks_left = visit.ticks_left.min(ticks_left);
         } else if self.visits.push(Visit { x, z, y: y as i16, dimension, ticks_left }).is_err() {
-            self.spill(site);
+            cover(&mut self.overflow, dimension, BlockBox::between(pos, pos));
         }
     }
 
-    fn spill(&mut self, Site { dimension, pos }: Site) {
-        let areas = &mut self.overflow[dimension as usize];
-        let distance = |area: &BlockBox| {
-            let across = pos.x.abs_diff(pos.x.clamp(area.min.x, area.max.x));
-            across.max(pos.z.abs_diff(pos.z.clamp(area.min.z, area.max.z)))
-        };
-        let is_full = areas.is_full();
-        match areas.iter_mut().min_by_key(|area| distance(area)) {
-            Some(area) if is_full || distance(area) <= NEARBY => {
-                area.min = BlockBox::between(area.min, pos).min;
-                area.max = BlockBox::between(area.max, pos).max;
-            }
-            _ => areas.extend([BlockBox::between(pos, pos)]),
+    /// Areas that cover all that waits.
+    pub fn unsettled(&self) -> Unsettled {
+        let mut areas = self.overflow.clone();
+        if let Some(Sweep { area, chunk, is_done: false, .. }) = self.sweep {
+            cover(&mut areas, chunk.dimension, area);
         }
+        for Site { dimension, pos } in self.visits.iter().map(Visit::site) {
+            cover(&mut areas, dimension, BlockBox::between(pos, pos));
+        }
+        areas
+    }
+
+    pub fn resume(&mut self, areas: Unsettled) {
+        self.overflow = areas;
     }
 
     pub fn tick(&mut self) {
@@ -90,6 +89,23 @@ impl Agenda {
             self.sweep = Some(Sweep::new(dimension, areas.remove(0)));
         }
         self.sweep.as_mut()
+    }
+}
+
+/// Widens the nearest area to take in `more`, or starts another.
+fn cover(areas: &mut Unsettled, dimension: Dimension, more: BlockBox) {
+    let (areas, pos) = (&mut areas[dimension as usize], more.min);
+    let distance = |area: &BlockBox| {
+        let across = pos.x.abs_diff(pos.x.clamp(area.min.x, area.max.x));
+        across.max(pos.z.abs_diff(pos.z.clamp(area.min.z, area.max.z)))
+    };
+    let is_full = areas.is_full();
+    match areas.iter_mut().min_by_key(|area| distance(area)) {
+        Some(area) if is_full || distance(area) <= NEARBY => {
+            area.min = BlockBox::between(area.min, more.min).min;
+            area.max = BlockBox::between(area.max, more.max).max;
+        }
+        _ => areas.extend([more]),
     }
 }
 

@@ -61,6 +61,16 @@ impl<P: Platform> Game<P> {
         self.nature.agenda.add(site, delay);
     }
 
+    /// Goes on with what was moving when the world was last saved.
+    pub(super) fn load_unsettled(&mut self) {
+        self.nature.agenda.resume(self.world.unsettled());
+    }
+
+    #[inline(never)]
+    pub(super) fn save_unsettled(&mut self) -> Result<(), StoreError> {
+        self.world.save_unsettled(&self.nature.agenda.unsettled())
+    }
+
     /// For a change that the store cannot take just now.
     pub(super) fn revisit(&mut self, site: Site) {
         self.nature.agenda.add(site, RETRY_DELAY);
