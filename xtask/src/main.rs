@@ -8,6 +8,7 @@ mod npm;
 mod prometheus;
 mod riscv;
 mod shell;
+mod simulate;
 mod tables;
 mod test;
 
@@ -20,6 +21,7 @@ usage: cargo xtask TASK
   firmware           build each board's image in target/firmware, and print its memory budget
   board [OPTIONS]    run the firmware on QEMU; --help lists the options
   bench [--json]     measure the figures of docs/performance.md
+  simulate [OPTIONS] play a simulated day on the whole server; --help lists the options
   tables [--check]   generate the game tables from minecraft-data, or check that they are current";
 
 fn main() -> ExitCode {
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         ["board", ref options @ ..] => board::run(options),
         ["bench"] => bench::run(false),
         ["bench", "--json"] => bench::run(true),
+        ["simulate", ref options @ ..] => simulate::run(options),
         ["tables"] => tables::write(),
         ["tables", "--check"] => tables::check(),
         _ => {

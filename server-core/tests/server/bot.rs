@@ -8,6 +8,7 @@ use tinore_core::wire::{Clientbound, Serverbound, VERSIONS};
 use tinore_schemas::{BlockPos, BlockState, ChunkPos, Item, ItemStack};
 
 use crate::chunk::Chunk;
+use crate::simulation::scenery::Scenery;
 
 pub fn varint(value: i32) -> Vec<u8> {
     postcard::to_slice(&(value as u32), &mut [0; 5]).unwrap().to_vec()
@@ -103,6 +104,8 @@ pub struct Bot {
     pub refusal: Option<String>,
     pub pos: [f64; 3],
     pub chunks: HashMap<ChunkPos, Chunk>,
+    /// If there is one, it takes the blocks in place of `chunks`.
+    pub scenery: Option<Scenery>,
     pub chunks_received: Vec<ChunkPos>,
     pub entities: HashMap<i32, [f64; 3]>,
     pub tab_list: HashMap<[u8; 16], String>,
@@ -263,12 +266,17 @@ impl Bot {
 
     fn play(&mut self, id: u8, f: &mut Fields<'_>) {
         use Clientbound::*;
+        if self.scenery.as_mut().is_some_and(|scenery| scenery.take(id, f.0)) {
+            f.rest();
+            return;
+        }
         #[rustfmt::skip]
         let known = [
             Login, Position, GameStateChange, UpdateViewPosition, MapChunk, MultiBlockChange, BlockChange,
             UnloadChunk, KeepAlive, KickDisconnect, SystemChat, WindowItems, SetSlot, PlayerInfo, PlayerRemove,
             AcknowledgePlayerDigging, SpawnEntity, EntityDestroy, EntityMoveLook, SyncEntityPosition,
             OpenWindow, CloseWindow, UpdateHealth, EntityVelocity, Collect, WorldEvent, EntityStatus,
+            Respawn, DamageEvent,
         ];
         let Some(kind) = known.into_iter().find(|&kind| VERSIONS[0].id(kind) == id) else {
             f.rest();
@@ -276,6 +284,12 @@ impl Bot {
         };
         self.packets.push(kind);
         match kind {
+            Login | Respawn => {
+                let body = f.rest();
+                if self.scenery.as_mut().is_some_and(|scenery| scenery.enter(body)) {
+                    self.entities.clear();
+                }
+            }
             Position => {
                 self.send(Serverbound::TeleportConfirm, &[&varint(f.varint())]);
                 (self.pos, _) = (f.doubles(), f.take::<36>());
@@ -295,6 +309,7 @@ impl Bot {
                 if let Some(chunk) = self.chunks.get_mut(&pos.chunk()) {
                     chunk.set_block(pos, state);
                 }
+                self.scenery.iter_mut().for_each(|scenery| scenery.set(pos, state));
             }
             UnloadChunk => {
                 let [z, x] = [f.take(), f.take()].map(i32::from_be_bytes);

@@ -22,6 +22,7 @@ mod players;
 mod readings;
 mod script;
 mod sim;
+mod simulation;
 mod storage;
 mod strangers;
 mod streaming;

@@ -21,8 +21,11 @@ pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub const TICK: Duration = Duration::from_millis(50);
 pub const SECOND: Duration = Duration::from_secs(1);
 
-/// Its stopwatch runs only while the flash is written.
-pub struct Simulated(SimFlash);
+/// Its stopwatch runs only while the flash is written, and wraps soon after the start.
+pub struct Simulated {
+    flash: SimFlash,
+    wraps_at: u64,
+}
 
 impl Platform for Simulated {
     type Memory = Boxed;
@@ -37,11 +40,11 @@ impl Platform for Simulated {
     }
 
     fn micros(&self) -> u32 {
-        self.0.traffic().bytes_written as u32
+        self.flash.traffic().bytes_written.wrapping_sub(self.wraps_at) as u32
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct BotId(usize);
 
 /// A server with the board's capacities.
@@ -103,11 +106,13 @@ impl Sim {
         Self::on(flash)
     }
 
-    fn on(flash: SimFlash) -> Self {
+    pub fn on(flash: SimFlash) -> Self {
         let world = World::open(flash.clone(), WorldMemory::allocate(Profile::Esp32c3)).unwrap();
         let options = Options { admin_key: Some(KEY), ..Options::default() };
         let (memory, now) = (ServerMemory::allocate(Profile::Esp32c3), Instant(0));
-        let mut server = Server::new(Simulated(flash.clone()), world, memory, options, now);
+        let wraps_at = flash.traffic().bytes_written + 5000;
+        let platform = Simulated { flash: flash.clone(), wraps_at };
+        let mut server = Server::new(platform, world, memory, options, now);
         let admin = server.handle_open(now, Link::AdminTrusted).unwrap();
         let (log, bots, replies, from_server) = Default::default();
         let mut sim = Self {
