@@ -20,8 +20,8 @@ const SIZE: Winsize = Winsize { ws_col: 200, ws_row: 60, ws_xpixel: 0, ws_ypixel
 const CHANGES: u64 = 200_000;
 const RUNS: usize = 5;
 const CHANGES_PAGE: &str = "5";
-/// Moves, sorts by each column, and filters as it types.
-const TABLE_KEYS: &str = "jGgsssSs/oak\r";
+/// Moves, and sorts by each column. A prompt shows the cursor, so its frames have no [`FRAME_END`].
+const TABLE_KEYS: &str = "jGgsssSs";
 const WORLD_PAGE: &str = "6";
 /// In the order in which `v` brings them.
 const VIEWS: [&str; 5] = ["slice", "iso", "height", "biome", "top"];
