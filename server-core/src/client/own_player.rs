@@ -28,7 +28,7 @@ pub(super) fn sync<P: Platform>(
             Unsynced::TIME => out.time(age, day_time)?,
             Unsynced::SELECTED => out.selected_slot(player.record.selected)?,
             Unsynced::GAME_MODE => out.game_mode(player.record.game_mode)?,
-            Unsynced::BREATH => out.breath(own, player.breath())?,
+            Unsynced::BREATH => out.own_looks(own, player.breath())?,
             Unsynced::HEALTH if has_ground => out.health(&player.record)?,
             Unsynced::ATTRIBUTES => {
                 let weapon = item::weapon(player.held(Hand::Main).item);

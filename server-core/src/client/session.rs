@@ -178,7 +178,9 @@ impl Session {
         self.sync_position(game, out)?;
         if starts_afresh {
             out.expect_chunks()?;
-            out.view_centre(square.centre.pos)?;
+            // Chunks that the client keeps must be unloaded before its centre moves.
+            let kept = self.view.as_ref().filter(|_| !is_new_world);
+            out.view_centre(kept.map_or(square, View::square).centre.pos)?;
         }
         let kept = self.view.take().filter(|_| !is_new_world);
         if is_new_world {
@@ -364,7 +366,8 @@ impl Session {
             self.unfinished = Some((chunk, remainder));
         } else if self.awaits_ground && chunk == view.square().centre {
             self.awaits_ground = false;
-            if let (Some(player), Some(_)) = (game.player_mut(self.id), follow_up) {
+            // The player may have sunk while there was nothing to stand on.
+            if let Some(player) = game.player_mut(self.id) {
                 player.unsynced |= Unsynced::POSITION;
             }
         }

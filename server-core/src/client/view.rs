@@ -81,8 +81,6 @@ impl ChunkBits {
 pub(super) struct View {
     /// What the client was last told to keep.
     square: Square,
-    /// The square before that, until all that fell out of it is unloaded.
-    leaving: Option<Square>,
     held: ChunkBits,
     /// Held, and not changed wholesale since.
     fresh: ChunkBits,
@@ -93,7 +91,7 @@ pub(super) struct View {
 impl View {
     pub fn new(square: Square) -> Self {
         let none = ChunkBits::default();
-        Self { square, leaving: None, held: none, fresh: none, searched: 0 }
+        Self { square, held: none, fresh: none, searched: 0 }
     }
 
     pub fn square(&self) -> Square {
@@ -101,29 +99,25 @@ impl View {
     }
 
     pub fn holds(&self, chunk: ChunkKey) -> bool {
-        self.leaving.unwrap_or(self.square).contains(chunk) && self.held.get(chunk)
+        self.square.contains(chunk) && self.held.get(chunk)
     }
 
-    /// Sends the new centre and unloads what left the range. Call again after a lack of room.
+    /// Unloads what leaves the range, and only then sends the new centre, since a client ignores
+    /// the unloading of a chunk far from its centre. Call again after a lack of room.
     pub fn move_to(&mut self, target: Square, out: &mut Packets<'_>) -> Sent {
-        self.unload(out)?;
-        if target != self.square {
-            out.view_centre(target.centre.pos)?;
-            self.leaving = Some(core::mem::replace(&mut self.square, target));
-            self.searched = 0;
+        if target == self.square {
+            return Ok(());
         }
-        self.unload(out)
-    }
-
-    fn unload(&mut self, out: &mut Packets<'_>) -> Sent {
-        for chunk in self.leaving.into_iter().flat_map(Square::chunks) {
-            if !self.square.contains(chunk) && self.held.get(chunk) {
+        self.searched = 0;
+        for chunk in self.square.chunks() {
+            if !target.contains(chunk) && self.held.get(chunk) {
                 out.unload_chunk(chunk.pos)?;
                 self.held.set(chunk, false);
                 self.fresh.set(chunk, false);
             }
         }
-        self.leaving = None;
+        out.view_centre(target.centre.pos)?;
+        self.square = target;
         Ok(())
     }
 

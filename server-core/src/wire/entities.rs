@@ -40,6 +40,8 @@ pub(crate) struct Looks {
     pub eating: Option<Hand>,
 }
 
+/// The cape, jacket, sleeves, trouser legs and hat. A client draws none until told, not even its own.
+const ALL_SKIN_LAYERS: u8 = 0x7F;
 const END_OF_METADATA: u8 = 0xFF;
 
 impl Packets<'_> {
@@ -117,6 +119,7 @@ impl Packets<'_> {
             match kind {
                 EntityKind::Player { .. } => {
                     w.raw(&ids.pose).varint(CROUCHING * u8::from(looks.is_sneaking));
+                    w.raw(&ids.player_mode_customisation).u8(ALL_SKIN_LAYERS);
                     w.raw(&ids.living_entity_flags).u8(hand_in_use)
                 }
                 EntityKind::Mob(MobKind::Sheep) => {
@@ -128,10 +131,11 @@ impl Packets<'_> {
         })
     }
 
-    pub fn breath(&mut self, own: EntityId, ticks: u16) -> Sent {
-        let air_supply = self.version.ids.air_supply;
+    pub fn own_looks(&mut self, own: EntityId, breath_ticks: u16) -> Sent {
+        let ids = &self.version.ids;
         self.send(Clientbound::EntityMetadata, |w| {
-            w.varint(own.0).raw(&air_supply).varint(ticks).u8(END_OF_METADATA)
+            w.varint(own.0).raw(&ids.air_supply).varint(breath_ticks);
+            w.raw(&ids.player_mode_customisation).u8(ALL_SKIN_LAYERS).u8(END_OF_METADATA)
         })
     }
 

@@ -33,6 +33,8 @@ pub(super) struct Ids {
     pub pose: Metadata,
     pub living_entity_flags: Metadata,
     pub health: Metadata,
+    /// Which outer layers of a skin are drawn.
+    pub player_mode_customisation: Metadata,
     pub item: Metadata,
     pub wool: Metadata,
     pub armor_attribute: u8,

@@ -14,6 +14,7 @@ const METADATA: &[(&str, &str, &str)] = &[
     ("player", "pose", "pose"),
     ("player", "living_entity_flags", "byte"),
     ("player", "health", "float"),
+    ("player", "player_mode_customisation", "byte"),
     ("item", "item", "item_stack"),
     ("sheep", "wool", "byte"),
 ];

@@ -34,7 +34,15 @@ const BLOCK_TAGS: &[(&str, &[&str], &str)] = &[
     ("infiniburn_end", &[], "netherrack magma_block bedrock"),
 ];
 
-const BETTER_TIERS: [&str; 4] = ["stone", "iron", "diamond", "netherite"];
+/// Each tier, and the one whose pickaxe mines the same blocks. A version without copper tools
+/// ignores their tag.
+const BETTER_TIERS: [(&str, &str); 5] = [
+    ("stone", "stone"),
+    ("copper", "stone"),
+    ("iron", "iron"),
+    ("diamond", "diamond"),
+    ("netherite", "netherite"),
+];
 
 /// The fluid registry is fixed: empty, flowing water, water, flowing lava, lava.
 const FLUID_TAGS: [(&str, [usize; 2]); 2] = [("water", [2, 1]), ("lava", [4, 3])];
@@ -77,8 +85,8 @@ fn block_tags(release: &Release) -> Result<Vec<Tag>> {
         }
         tags.push((tag.into(), members));
     }
-    for tier in BETTER_TIERS {
-        let pickaxe = release.item_id(&format!("{tier}_pickaxe"))?;
+    for (tier, equal) in BETTER_TIERS {
+        let pickaxe = release.item_id(&format!("{equal}_pickaxe"))?;
         let too_hard = |block: &Block| {
             block.is_made_of(NEEDS_BETTER_PICKAXE)
                 && !block.harvest_tools.is_empty()

@@ -41,9 +41,10 @@ pub const VERSION: Version = Version {
             MobKind::Zombie => 150,
         },
         player_entity: 155, item_entity: 71, shared_flags: [0, 0], air_supply: [1, 1],
-        pose: [6, 20], living_entity_flags: [8, 0], health: [9, 3], item: [8, 7], wool: [17, 0],
-        armor_attribute: 0, attack_speed_attribute: 4, string_parser: 5, entity_parser: 6,
-        damage_component: 3, chest_menu: 2, crafting_menu: 12, furnace_menu: 14,
+        pose: [6, 20], living_entity_flags: [8, 0], health: [9, 3],
+        player_mode_customisation: [16, 0], item: [8, 7], wool: [17, 0], armor_attribute: 0,
+        attack_speed_attribute: 4, string_parser: 5, entity_parser: 6, damage_component: 3,
+        chest_menu: 2, crafting_menu: 12, furnace_menu: 14,
     },
     layouts: Layouts {
         has_compact_velocity: true, has_global_spawn: true, has_world_clocks: false,
