@@ -7,7 +7,7 @@ import { join as joinPath } from 'node:path'
 import { test } from 'node:test'
 import protocol from 'minecraft-protocol'
 import { Vec3 } from 'vec3'
-import { connect, faults, join, testEachVersion, until, versionOf } from './support/bots.js'
+import { breaches, connect, faults, join, testEachVersion, until, versionOf } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 test('a byte left over in a packet is a fault', async t => {
@@ -17,6 +17,7 @@ test('a byte left over in a packet is a fault', async t => {
   t.after(() => mock.close())
   await once(connect(t, mock.address().port, 'A'), 'end')
   assert.ok(faults.splice(0).includes('success has 1 bytes left over'))
+  assert.deepEqual(breaches().map(breach => breach.rule), ['no byte is left over'])
 })
 
 testEachVersion('the server list shows the message of the day and the players', async t => {

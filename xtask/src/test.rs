@@ -66,7 +66,7 @@ fn javascript_tests() -> Result<()> {
     node.env("TINORE_XTASK", std::env::current_exe()?);
     node.env("TINORE_QEMU_IMAGE", firmware::QEMU.image());
     // Node 20 expands no patterns, and later versions pass when one matches nothing.
-    for folder in ["tests", "tests/e2e"] {
+    for folder in ["tests/conformance", "tests/e2e"] {
         let entries = fs::read_dir(shell::root().join(folder));
         let entries = entries.with_context(|| format!("cannot list {folder}"))?;
         let mut files = Vec::new();

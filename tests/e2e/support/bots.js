@@ -1,9 +1,11 @@
-// Unpatched mineflayer clients, held to the vanilla client's strictness about packet lengths.
+// Unpatched mineflayer clients, whose every connection goes through the conformance checker.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { afterEach, mock, test } from 'node:test'
+import { after, afterEach, mock, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
 import mineflayer from 'mineflayer'
+import { check } from '../../conformance/check.js'
+import { tapped } from '../../conformance/tap.js'
 
 /** A release of each protocol, oldest first. Worlds are stored in the ids of the first. */
 export const VERSIONS = ['1.21.8', '1.21.9', '1.21.11', '26.1']
@@ -22,8 +24,20 @@ export const faults = []
 for (const method of ['log', 'warn', 'error']) mock.method(console, method, text => faults.push(String(text)))
 afterEach(() => assert.deepEqual(faults.splice(0), []))
 
+const connections = []
+/** Checks the connections so far, and forgets them. */
+export const breaches = () => connections.splice(0).flatMap(({ who, recording }) => {
+  const { breach } = check(recording)
+  return breach ? { who, ...breach } : []
+})
+// After all the tests, since checking would hold up clients that still play.
+after(() => assert.deepEqual(breaches(), []))
+
 export function connect (t, port, username, options = {}) {
-  const bot = mineflayer.createBot({ host: '127.0.0.1', port, username, version: versionOf(t), auth: 'offline', logErrors: false, ...options })
+  const recording = []
+  connections.push({ who: `${username} in "${t.fullName}"`, recording })
+  const throughTap = async client => client.setSocket(await tapped(port, recording))
+  const bot = mineflayer.createBot({ host: '127.0.0.1', port, connect: throughTap, username, version: versionOf(t), auth: 'offline', logErrors: false, ...options })
   bot.heard = []
   bot.on('messagestr', text => bot.heard.push(text))
   bot.on('kicked', reason => { bot.kickedFor = JSON.stringify(reason) })

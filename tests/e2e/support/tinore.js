@@ -34,10 +34,14 @@ export class World {
     return world
   }
 
-  async serve (...options) {
+  serve (...options) {
+    return this.serveAsSet(...options.includes('--view-distance') ? [] : ['--view-distance', '3'], ...options)
+  }
+
+  /** With the world's own view distance, which can then be changed while it runs. */
+  async serveAsSet (...options) {
     const addresses = ['--bind', '127.0.0.1:0', '--admin', '127.0.0.1:0']
-    const distance = options.includes('--view-distance') ? [] : ['--view-distance', '3']
-    await this.start(spawn(binary, ['serve', this.path, '--headless', ...addresses, ...distance, ...options]))
+    await this.start(spawn(binary, ['serve', this.path, '--headless', ...addresses, ...options]))
   }
 
   /** Waits until the process names its game port. */
