@@ -41,7 +41,9 @@ fn a_whole_visit_is_the_same_wherever_its_bytes_are_cut() {
     let steps = Phase::ALL.map(|phase| phase.step("Alex"));
     for cut in 1..=330 {
         let play = bytes_of(Stage::Play, |bot| {
+            // The position comes before the ground, and again after it.
             bot.send(Serverbound::TeleportConfirm, &[&[1]]);
+            bot.send(Serverbound::TeleportConfirm, &[&[2]]);
             bot.chat(&"語".repeat(60));
             bot.go([f64::from(cut), 150.0, 0.5]);
             // The second has to wait for the next tick.
