@@ -7,7 +7,7 @@ import { join as joinPath } from 'node:path'
 import { test } from 'node:test'
 import protocol from 'minecraft-protocol'
 import { Board } from './support/board.js'
-import { connect, count, grassNear, join, leave, sees, testEachVersion, until, VERSIONS, xyz } from './support/bots.js'
+import { connect, count, grassNear, join, leave, sees, testEachVersionApart, until, VERSIONS, xyz } from './support/bots.js'
 import { playTogether } from './support/mixed.js'
 import { playThrough } from './support/playthrough.js'
 import { tinore } from './support/tinore.js'
@@ -72,7 +72,7 @@ test('eight players of every version play at view distance 6 while the owner wor
   await assertStackHasRoom(t, board)
 })
 
-testEachVersion('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
+testEachVersionApart('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
   const board = await Board.serving(t, '--view-distance', 6)
   await playThrough(t, board)
   await assertStackHasRoom(t, board)

@@ -1,7 +1,7 @@
 // Daily life through an ordinary client's own functions, judged after a rejoin or by a second client.
 import assert from 'node:assert/strict'
 import { Vec3 } from 'vec3'
-import { count, join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
+import { count, join, leave, sees, testEachVersion, testEachVersionApart, until, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const FEET = new Vec3(8, 200, 8)
@@ -29,7 +29,7 @@ async function rejoin (t, world, bot) {
   return join(t, world, bot.username)
 }
 
-testEachVersion('crafting in both grids uses up exactly its ingredients and gives back the buckets', async t => {
+testEachVersionApart('crafting in both grids uses up exactly its ingredients and gives back the buckets', async t => {
   const [world, bot] = await settle(t)
   await world.run('changes', 'set', xyz(FEET.offset(2, 0, 0)), 'crafting_table')
   for (const [name, amount] of Object.entries({ birch_log: 3, coal: 2, milk_bucket: 3, sugar: 2, egg: 1, wheat: 3, iron_ingot: 7 })) await give(world, bot, name, amount)

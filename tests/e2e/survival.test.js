@@ -1,11 +1,11 @@
 // The survival game, judged by what a second client sees or what is there after a rejoin.
 import assert from 'node:assert/strict'
 import { once } from 'node:events'
-import { count, join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
+import { count, join, leave, sees, testEachVersion, testEachVersionApart, until, xyz } from './support/bots.js'
 import { playThrough } from './support/playthrough.js'
 import { World } from './support/tinore.js'
 
-testEachVersion('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
+testEachVersionApart('a player gets from bare hands to an iron pickaxe and a cooked meal', async t => {
   await playThrough(t, await World.serving(t, '--view-distance', '6'))
 })
 

@@ -1,8 +1,11 @@
 // Unpatched mineflayer clients, whose every connection goes through the conformance checker.
 import assert from 'node:assert/strict'
+import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { after, afterEach, mock, test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
+import protocol from 'minecraft-protocol'
 import mineflayer from 'mineflayer'
 import { check } from '../../conformance/check.js'
 import { tapped } from '../../conformance/tap.js'
@@ -15,7 +18,35 @@ export const versionOf = t => VERSIONS.includes(t.name) ? t.name : VERSIONS[0]
 
 /** Runs a test once for each version, side by side, since most of a test is waiting. */
 export function testEachVersion (name, body) {
-  test(name, { concurrency: true }, t => Promise.all(VERSIONS.map(version => t.test(version, body))))
+  test(name, { concurrency: true }, t => {
+    VERSIONS.forEach(compileCodecs)
+    return Promise.all(VERSIONS.map(version => t.test(version, body)))
+  })
+}
+
+/**
+ * The same with a process for each version, for tests that craft: the client keeps its recipes in
+ * a global, so all in one process use the item ids of the last to connect.
+ */
+export function testEachVersionApart (name, body) {
+  const own = process.env.TINORE_TEST_VERSION
+  if (own) return test(name, t => t.test(own, body))
+  const runApart = async ({ name: version, signal }) => {
+    const args = ['--test-reporter=tap', `--test-name-pattern=^(${name}|${version})$`, process.argv[1]]
+    const env = { ...process.env, NODE_TEST_CONTEXT: undefined, TINORE_TEST_VERSION: version }
+    const { stdout } = await promisify(execFile)(process.execPath, args, { env, signal })
+      .catch(error => assert.fail(error.stdout + error.stderr))
+    assert.ok(stdout.includes(` ok 1 - ${version}\n`), stdout)
+  }
+  test(name, { concurrency: true }, t => Promise.all(VERSIONS.map(version => t.test(version, runApart))))
+}
+
+/** A version's first client would do this, and stall the others for seconds in mid-login. */
+function compileCodecs (version) {
+  for (const state of Object.values(protocol.states)) {
+    protocol.createSerializer({ state, version })
+    protocol.createDeserializer({ state, version })
+  }
 }
 
 /** What the clients found wrong. Any entry fails the test. */

@@ -26,6 +26,7 @@ type Figure = (String, u64);
 /// The figures that may not grow past a limit.
 const LIMITS: &[(&str, u64)] = &[
     ("rv32_instructions.chunk", 175_000),
+    ("rv32_instructions.chunk_775", 190_000),
     ("rv32_instructions.chunk_elsewhere", 175_000),
     ("rv32_instructions.chunk_classic", 260_000),
     ("rv32_instructions.chunk_density", 1_500_000),
