@@ -32,6 +32,8 @@ pub(super) struct Flow {
     marked: u32,
     arrived: u32,
     window: u32,
+    /// A link that carried the whole login quickly is not held to the window before its first answer.
+    is_trusted: bool,
     /// Bytes of updates that no chunk has made up for.
     lead: u16,
     pub ping_ms: u16,
@@ -42,12 +44,13 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub fn new(now: Instant) -> Self {
+    pub fn new(now: Instant, login_ms: u64) -> Self {
         Self {
             sent: 0,
             marked: 0,
             arrived: 0,
             window: FIRST_WINDOW,
+            is_trusted: login_ms <= QUEUEING_MS.into(),
             lead: 0,
             ping_ms: 0,
             quickest_ms: u16::MAX,
@@ -68,7 +71,7 @@ impl Flow {
     }
 
     pub fn has_room_for_chunks(&self) -> bool {
-        self.under_way() < self.window
+        self.is_trusted || self.under_way() < self.window
     }
 
     pub fn has_room_for_entities(&self) -> bool {
@@ -109,7 +112,7 @@ impl Flow {
         } else if self.under_way() >= self.window / 2 {
             self.window = self.window.saturating_add(news).min(MOST_WINDOW);
         }
-        self.arrived = mark;
+        (self.arrived, self.is_trusted) = (mark, false);
         let wait_ms = (u64::from(self.every_s) * 1000).saturating_sub(self.ping_ms.into());
         self.next_keep_alive = now + Duration::from_millis(wait_ms);
     }

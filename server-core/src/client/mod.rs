@@ -18,6 +18,7 @@ use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{Backlog, CloseReason, LogEvent, Traffic};
 
 use self::allowance::Allowance;
+use self::flow::Flow;
 pub(crate) use self::greeting::is_local;
 pub(crate) use self::pool::{ChunkPool, PoolEntry, PoolMemory};
 use self::session::Session;
@@ -224,7 +225,9 @@ impl Client {
         if !game.has_place_for(&guest.name) {
             return Err(CloseReason::ServerFull);
         }
-        let session = Session::new(guest.version, self.id, guest.view_distance, game);
+        let login_ms = (game.now + LOG_IN_WITHIN).millis_since(self.deadline);
+        let flow = Flow::new(game.now, login_ms);
+        let session = Session::new(guest.version, self.id, guest.view_distance, flow, game);
         game.join(self.id, guest.name.clone())?;
         self.phase = Phase::Play(session);
         Ok(())

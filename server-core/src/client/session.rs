@@ -54,6 +54,7 @@ impl Session {
         version: &'static Version,
         id: PlayerId,
         wanted_distance: u8,
+        flow: Flow,
         game: &Game<P>,
     ) -> Self {
         Self {
@@ -69,7 +70,7 @@ impl Session {
             teleports: 0,
             awaits_teleport: true,
             unacknowledged: None,
-            flow: Flow::new(game.now),
+            flow,
             happenings: game.happenings.head(),
             effects: game.effects.head(),
             departures: game.departures.head(),

@@ -96,6 +96,7 @@ pub struct Bot {
     pub stage: Stage,
     /// Bytes that it takes each time that it is served; 0 for a stalled client.
     pub appetite: usize,
+    pub ignores_keep_alives: bool,
     pub taken: usize,
     pub is_behind: bool,
     pub view_distance: u8,
@@ -315,6 +316,7 @@ impl Bot {
                 let [z, x] = [f.take(), f.take()].map(i32::from_be_bytes);
                 assert!(self.chunks.remove(&ChunkPos::new(x, z)).is_some());
             }
+            KeepAlive if self.ignores_keep_alives => _ = f.take::<8>(),
             KeepAlive => self.send(Serverbound::KeepAlive, &[&f.take::<8>()]),
             KickDisconnect => self.refusal = Some(f.text()),
             SystemChat => {

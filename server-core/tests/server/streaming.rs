@@ -130,3 +130,18 @@ fn fast_and_slow_clients_end_up_with_every_entity_where_the_server_has_it() {
         assert_eq!((seen.len(), sim[bot].tab_list.len()), (mobs.len() + 2, 3));
     }
 }
+
+#[test]
+fn only_after_a_quick_login_does_a_view_come_with_no_keep_alive_answered() {
+    for (login, gets_all) in [(TICK, true), (TICK * 2, false)] {
+        let mut sim = Sim::new();
+        let alex = sim.connect(tinore_core::Link::Game { peer: LOOPBACK });
+        (sim[alex].ignores_keep_alives, sim[alex].appetite) = (true, 0);
+        sim[alex].log_in(772, "Alex");
+        sim.run(login);
+        sim[alex].appetite = usize::MAX;
+        sim.run(SECOND * 3);
+        assert!(!sim[alex].chunks.is_empty());
+        assert_eq!(sim[alex].chunks.len() == 25, gets_all);
+    }
+}
