@@ -4,10 +4,11 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join as joinPath } from 'node:path'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
+import minecraftData from 'minecraft-data'
 import nbt from 'prismarine-nbt'
 import { Schematic } from 'prismarine-schematic'
 import { Vec3 } from 'vec3'
-import { join, leave, sees, testEachVersion, until, xyz } from './support/bots.js'
+import { join, leave, sees, testEachVersion, until, VERSIONS, xyz } from './support/bots.js'
 import { World } from './support/tinore.js'
 
 const fixture = name => fileURLToPath(new URL(`../fixtures/bareiron/${name}`, import.meta.url))
@@ -15,6 +16,12 @@ const fixture = name => fileURLToPath(new URL(`../fixtures/bareiron/${name}`, im
 const seen = JSON.parse(readFileSync(fixture('world-a.json')))
 const stateIds = new Map(readFileSync(fixture('palette.tsv'), 'utf8').split('\n')
   .map(row => row.split('\t')).map(([, name, , id]) => [name, Number(id)]))
+
+/** A state id of 1.21.8 as that of another version, for blocks whose properties are unchanged. */
+function stateIn (registry, state) {
+  const { name, minStateId } = minecraftData(VERSIONS[0]).blocksByStateId[state]
+  return registry.blocksByName[name].minStateId + state - minStateId
+}
 
 const at = ({ x, y, z }) => new Vec3(x, y, z)
 /** Bareiron counts the hotbar first, and armour from the feet up. */
@@ -38,7 +45,8 @@ testEachVersion('players find their blocks, chests and inventories as they left 
     const expected = player.inventory.map(it => ({ ...it, slot: windowSlot(it.slot) }))
     assert.deepEqual(stacks(bot.inventory.slots), expected.sort((a, b) => a.slot - b.slot))
     for (const change of seen.block_changes) {
-      await until(`${change.name} at ${at(change)}`, () => bot.blockAt(at(change))?.stateId === stateIds.get(change.name))
+      const state = stateIn(bot.registry, stateIds.get(change.name))
+      await until(`${change.name} at ${at(change)}`, () => bot.blockAt(at(change))?.stateId === state)
     }
     for (const chest of seen.chests) {
       const window = await bot.openContainer(bot.blockAt(at(chest)))
