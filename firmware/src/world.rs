@@ -6,7 +6,8 @@ use static_cell::{ConstStaticCell, StaticCell};
 use tinore_core::terrain::Builtin;
 use tinore_core::world::{self, BoardWorldMemory, OpenError, World};
 use tinore_core::{
-    BOARD_RAM, BOARD_RAM_BUDGET, BoardServerMemory, Borrowed, Options, Platform, Server, WorldOf,
+    BOARD_RAM, BOARD_RAM_BUDGET, BoardBuffers, BoardServerMemory, Borrowed, Options, Platform,
+    Server, WorldOf,
 };
 use tinore_schemas::admin::{BoardRequest, BoardStatus, LogEvent, Refusal, Reply, WorldFault};
 use tinore_schemas::{Profile, WorldSpec};
@@ -66,13 +67,14 @@ fn open(mut partition: Partition) -> Result<WorldOf<OnBoard>, WorldFault> {
 fn start_server(world: WorldOf<OnBoard>, board: &'static Board) -> &'static mut Server<OnBoard> {
     static MEMORY: ConstStaticCell<BoardServerMemory> =
         ConstStaticCell::new(BoardServerMemory::new());
+    static BUFFERS: ConstStaticCell<BoardBuffers> = ConstStaticCell::new(BoardBuffers::new());
     static SERVER: StaticCell<Server<OnBoard>> = StaticCell::new();
     // The core always takes its whole budget, so that its growth cannot eat into the stack.
     static UNUSED: StaticCell<[MaybeUninit<u8>; BOARD_RAM_BUDGET - BOARD_RAM]> = StaticCell::new();
     core::hint::black_box(UNUSED.uninit());
 
     let options = Options { admin_key: board.settings.borrow().key.clone(), ..Options::default() };
-    let (memory, now) = (MEMORY.take().lend(), hub::now());
+    let (memory, now) = (MEMORY.take().lend(BUFFERS.take()), hub::now());
     SERVER.init_with(|| Server::new(OnBoard(board), world, memory, options, now))
 }
 

@@ -23,8 +23,8 @@ pub use game::offline_uuid;
 pub use memory::{Borrowed, Memory, OwnedMemory};
 pub use platform::{Platform, WorldOf};
 pub use server::{
-    BOARD_RAM, BOARD_RAM_BUDGET, BoardServerMemory, ConnId, Full, Link, Options, Server,
-    ServerMemory, Transmit, most_players,
+    BOARD_RAM, BOARD_RAM_BUDGET, BoardBuffers, BoardServerMemory, ConnId, Full, Link, Options,
+    Server, ServerMemory, Transmit, most_players,
 };
 pub use time::Instant;
 pub use world::Barrier;

@@ -2,15 +2,17 @@
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 
-use super::{BoardServerMemory, Server};
+use super::{BoardBuffers, BoardServerMemory, Server};
 use crate::terrain::Builtin;
 use crate::world::{BoardWorldMemory, SECTOR_BYTES};
 use crate::{Borrowed, Platform};
 
 pub const BOARD_RAM_BUDGET: usize = 144 * 1024;
 /// All that the core takes under the `esp32c3` profile, the stack aside.
-pub const BOARD_RAM: usize =
-    size_of::<Server<Measured>>() + size_of::<BoardServerMemory>() + size_of::<BoardWorldMemory>();
+pub const BOARD_RAM: usize = size_of::<Server<Measured>>()
+    + size_of::<BoardServerMemory>()
+    + size_of::<BoardBuffers>()
+    + size_of::<BoardWorldMemory>();
 
 const _: () = assert!(usize::BITS > 32 || BOARD_RAM <= BOARD_RAM_BUDGET);
 

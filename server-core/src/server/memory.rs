@@ -182,25 +182,44 @@ impl<M: OwnedMemory> ServerMemory<M> {
     }
 }
 
-/// The memory of the `esp32c3` profile, to be placed in a static.
+/// The part of a board's memory that starts as zeros. In a static of its own, it takes no flash.
+pub struct BoardBuffers {
+    client_bytes: [u8; BOARD.client_bytes()],
+    admin_bytes: [u8; BOARD.admin_bytes()],
+    mob_generations: [u16; BOARD.mobs],
+    sights: [u8; BOARD.sights()],
+    departures: [[u8; 16]; BOARD.departures],
+    log: [u8; BOARD.log_bytes],
+    pool_arena: [u8; BOARD.pool_bytes],
+}
+
+impl BoardBuffers {
+    #[allow(clippy::new_without_default, reason = "it is too large for a board's stack")]
+    pub const fn new() -> Self {
+        Self {
+            client_bytes: [0; _],
+            admin_bytes: [0; _],
+            mob_generations: [0; _],
+            sights: [0; _],
+            departures: [[0; 16]; _],
+            log: [0; _],
+            pool_arena: [0; _],
+        }
+    }
+}
+
+/// The rest of the memory of the `esp32c3` profile, to be placed in a static.
 pub struct BoardServerMemory {
     slots: [Slot; BOARD.clients() + BOARD.admins],
     clients: [Option<Client>; BOARD.clients()],
-    client_bytes: [u8; BOARD.client_bytes()],
     admins: [Option<Admin>; BOARD.admins],
-    admin_bytes: [u8; BOARD.admin_bytes()],
     cameras: [Option<Camera>; BOARD.views],
     spots: [Spot; BOARD.views * BOARD.view_cells],
     players: [Option<Player>; BOARD.clients()],
     mobs: [Option<Mob>; BOARD.mobs],
-    mob_generations: [u16; BOARD.mobs],
-    sights: [u8; BOARD.sights()],
     happenings: [PackedHappening; BOARD.happenings],
     effects: [Effect; BOARD.effects],
-    departures: [[u8; 16]; BOARD.departures],
-    log: [u8; BOARD.log_bytes],
     pool_entries: [Option<PoolEntry>; BOARD.pool_entries],
-    pool_arena: [u8; BOARD.pool_bytes],
     chunk_scratch: [ChunkScratch; 1],
 }
 
@@ -213,47 +232,40 @@ impl BoardServerMemory {
         Self {
             slots: [Slot::NEW; _],
             clients: [const { None }; _],
-            client_bytes: [0; _],
             admins: [const { None }; _],
-            admin_bytes: [0; _],
             cameras: [const { None }; _],
             spots: [Spot::NEW; _],
             players: [const { None }; _],
             mobs: [None; _],
-            mob_generations: [0; _],
-            sights: [0; _],
             happenings: [PackedHappening::Roster; _],
             effects: [Effect::UNUSED; _],
-            departures: [[0; 16]; _],
-            log: [0; _],
             pool_entries: [None; _],
-            pool_arena: [0; _],
             chunk_scratch: [ChunkScratch::new()],
         }
     }
 
-    pub fn lend(&'static mut self) -> ServerMemory<Borrowed> {
+    pub fn lend(&'static mut self, buffers: &'static mut BoardBuffers) -> ServerMemory<Borrowed> {
         ServerMemory {
             capacities: BOARD,
             slots: &mut self.slots,
             clients: &mut self.clients,
-            client_bytes: &mut self.client_bytes,
+            client_bytes: &mut buffers.client_bytes,
             admins: &mut self.admins,
-            admin_bytes: &mut self.admin_bytes,
+            admin_bytes: &mut buffers.admin_bytes,
             views: Views { cameras: &mut self.cameras, spots: &mut self.spots },
             game: GameMemory {
                 players: &mut self.players,
                 mobs: &mut self.mobs,
-                mob_generations: &mut self.mob_generations,
-                sights: &mut self.sights,
+                mob_generations: &mut buffers.mob_generations,
+                sights: &mut buffers.sights,
                 happenings: &mut self.happenings,
                 effects: &mut self.effects,
-                departures: &mut self.departures,
-                log: &mut self.log,
+                departures: &mut buffers.departures,
+                log: &mut buffers.log,
             },
             pool: PoolMemory {
                 entries: &mut self.pool_entries,
-                arena: &mut self.pool_arena,
+                arena: &mut buffers.pool_arena,
                 scratch: &mut self.chunk_scratch,
             },
         }

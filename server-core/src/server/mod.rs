@@ -12,7 +12,7 @@ use core::net::IpAddr;
 use tinore_schemas::admin::{AdminKey, CloseReason, LogEvent, Traffic};
 
 pub use self::budget::{BOARD_RAM, BOARD_RAM_BUDGET};
-pub use self::memory::{BoardServerMemory, ServerMemory, most_players};
+pub use self::memory::{BoardBuffers, BoardServerMemory, ServerMemory, most_players};
 pub use self::slots::ConnId;
 use self::slots::Slots;
 use crate::admin::{Admin, Gate, TickTimer, Views};
