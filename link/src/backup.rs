@@ -226,10 +226,8 @@ fn span(part: &WorldPart<'_>) -> Option<(Place, Place, u64)> {
             return Some((place(first.at()), place(last.ok()?.at()), index as u64 + 1));
         }
         WorldPart::State(_) => Place::State,
-        WorldPart::Container(record) if record.pos.is_in_world() => {
-            Place::Container(record.dimension, record.pos)
-        }
-        WorldPart::Ground(page) if page.is_valid() => Place::Ground(page.number),
+        WorldPart::Container(record) => Place::Container(record.dimension, record.pos),
+        WorldPart::Ground(page) => Place::Ground(page.number),
         WorldPart::Access(record) => Place::Access(record.name.to_lowercase()),
         WorldPart::Player(record) => Place::Player(record.name.clone()),
         _ => return None,

@@ -183,9 +183,14 @@ impl Snapshot {
         }
     }
 
-    /// Of two parts about the same thing, the later holds.
+    /// Of two parts about the same thing, the later holds. Refuses what no backup may hold.
     pub(crate) fn add(&mut self, part: WorldPart<'_>) -> Result<(), MalformedChanges> {
         match part {
+            WorldPart::Ground(page) if !page.is_valid() => return Err(MalformedChanges),
+            WorldPart::Container(it) if !it.pos.is_in_world() => return Err(MalformedChanges),
+            WorldPart::Edit { change: Some(state), .. } if !state.exists() => {
+                return Err(MalformedChanges);
+            }
             WorldPart::Spec(spec) => self.spec = spec,
             WorldPart::State(state) => self.state = state,
             WorldPart::Changes { chunk, changes } => self.changes.add_packed(chunk, changes)?,

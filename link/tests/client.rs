@@ -9,7 +9,9 @@ use tinore_schemas::admin::{
     self, Hello, LogEntry, LogEvent, Page, ReadCursor, ReadStage, Refusal, Reply, Status,
     ToToolkit, WorldInfo, encode_frame,
 };
-use tinore_schemas::{BlockPos, BlockState, Dimension, WorldPart, WorldParts, WorldSpec};
+use tinore_schemas::{
+    BlockPos, BlockState, ContainerRecord, Dimension, GroundPage, WorldPart, WorldParts, WorldSpec,
+};
 
 /// Says its lines a byte at a time, with a board's boot noise between them, and then hangs up.
 struct Script(VecDeque<u8>);
@@ -43,6 +45,12 @@ fn client(messages: impl IntoIterator<Item = ToToolkit<'static>>) -> Client {
 
 fn replies(replies: Vec<Result<Reply<'static>, Refusal>>) -> Client {
     client((1..).zip(replies).map(|(id, reply)| ToToolkit::Reply { id, reply }))
+}
+
+fn info() -> Result<Reply<'static>, Refusal> {
+    let spec = WorldSpec { seed: 1, generator: Default::default(), options: Default::default() };
+    let (profile, settings, spawn) = Default::default();
+    Ok(Reply::Info(WorldInfo { spec, profile, settings, spawn }))
 }
 
 #[test]
@@ -81,9 +89,6 @@ fn an_event_that_comes_before_a_reply_is_kept() {
 
 #[test]
 fn a_snapshot_that_is_outpaced_starts_over_with_nothing() {
-    let spec = WorldSpec { seed: 1, generator: Default::default(), options: Default::default() };
-    let (profile, settings, spawn) = Default::default();
-    let info = Ok(Reply::Info(WorldInfo { spec, profile, settings, spawn }));
     let status = Ok(Reply::Status(Status::default()));
     let (dimension, change) = (Dimension::Overworld, Some(BlockState(1)));
     let page = |x, next| {
@@ -92,9 +97,25 @@ fn a_snapshot_that_is_outpaced_starts_over_with_nothing() {
         Ok(Reply::Page(Page { parts, next }))
     };
     let more = Some(ReadCursor { stage: ReadStage::Finishing, edits: 0, era: 0 });
-    let first = [info.clone(), status.clone(), page(1, more), Err(Refusal::Outpaced)];
-    let mut client = replies([&first[..], &[info, status, page(2, None)]].concat());
+    let first = [info(), status.clone(), page(1, more), Err(Refusal::Outpaced)];
+    let mut client = replies([&first[..], &[info(), status, page(2, None)]].concat());
     let found: Vec<_> =
         client.snapshot().unwrap().changes.iter().map(|(_, pos, _)| pos.x).collect();
     assert_eq!(found, [2]);
+}
+
+#[test]
+fn a_snapshot_takes_no_part_that_would_make_its_backup_unreadable() {
+    let (dimension, pos) = (Dimension::Overworld, BlockPos::new(0, 0, 0));
+    let parts = [
+        WorldPart::Container(ContainerRecord::empty(dimension, pos.offset(0, 999, 0))),
+        WorldPart::Ground(GroundPage { number: GroundPage::COUNT, ..GroundPage::default() }),
+        WorldPart::Edit { dimension, pos, change: Some(BlockState(BlockState::COUNT)) },
+    ];
+    for part in parts {
+        let parts = WorldParts(postcard::to_stdvec(&part).unwrap().leak());
+        let page = Ok(Reply::Page(Page { parts, next: None }));
+        let mut client = replies(vec![info(), Ok(Reply::Status(Status::default())), page]);
+        assert!(matches!(client.snapshot(), Err(LinkError::Garbled)), "{part:?}");
+    }
 }
