@@ -14,7 +14,13 @@ impl<M: Memory, F: NorFlash, G: Generator> World<M, F, G> {
         dimension: Dimension,
         pos: BlockPos,
     ) -> Result<Option<ContainerRecord>, StoreError> {
-        self.store.get(Key::container(dimension, pos))
+        self.container_at(Key::container(dimension, pos))
+    }
+
+    /// One that names another place than its key's counts as absent: it would lead a listing back.
+    fn container_at(&mut self, key: Key) -> Result<Option<ContainerRecord>, StoreError> {
+        let held = self.store.get::<ContainerRecord>(key)?;
+        Ok(held.filter(|it| it.pos.is_in_world() && Key::container(it.dimension, it.pos) == key))
     }
 
     /// An empty one takes no room.
@@ -42,7 +48,7 @@ impl<M: Memory, F: NorFlash, G: Generator> World<M, F, G> {
         let mut from =
             after.map_or(Key::FIRST_CONTAINER, |(of, pos)| Key::container(of, pos).next());
         while let Some(key) = self.store.key_from(from).filter(|key| key.next() != *key) {
-            if let Some(container) = self.store.get(key)? {
+            if let Some(container) = self.container_at(key)? {
                 return Ok(Some(container));
             }
             from = key.next();
