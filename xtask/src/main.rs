@@ -4,6 +4,7 @@ mod bench;
 mod board;
 mod esptool;
 mod firmware;
+mod fuzz;
 mod npm;
 mod prometheus;
 mod riscv;
@@ -22,6 +23,7 @@ usage: cargo xtask TASK
   board [OPTIONS]    run the firmware on QEMU; --help lists the options
   bench [--json]     measure the figures of docs/performance.md
   simulate [OPTIONS] play a simulated day on the whole server; --help lists the options
+  fuzz [OPTIONS]     fuzz the parsers; --help lists the options
   tables [--check]   generate the game tables from minecraft-data, or check that they are current";
 
 fn main() -> ExitCode {
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         ["bench"] => bench::run(false),
         ["bench", "--json"] => bench::run(true),
         ["simulate", ref options @ ..] => simulate::run(options),
+        ["fuzz", ref options @ ..] => fuzz::run(options),
         ["tables"] => tables::write(),
         ["tables", "--check"] => tables::check(),
         _ => {

@@ -50,7 +50,8 @@ fn lint() -> Result<()> {
     run(cargo("fmt").args(firmware::MANIFEST).arg("--check"))?;
     tables::check()?;
     run(npm::npm().args(["run", "--silent", "lint"]))?;
-    run(cargo("clippy").args(WORKSPACE).arg("--all-targets").args(DENY_WARNINGS))?;
+    let everything = ["--all-targets", "--features", "tinore-fuzz/libfuzzer"];
+    run(cargo("clippy").args(WORKSPACE).args(everything).args(DENY_WARNINGS))?;
     run(rv32::cargo("clippy")?.args(DENY_WARNINGS))?;
     // Of the firmware's dependencies, these two are ours, and may have 32-bit faults of their own.
     let mut core_clippy = riscv::cargo("clippy", riscv::RV32IMC)?;

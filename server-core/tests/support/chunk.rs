@@ -1,6 +1,7 @@
-//! Reads chunk packets and section updates as a 1.21.8 client does, sharing no code with the
-//! server. Anything that the vanilla client would refuse or misread is a panic.
+//! Reads chunk packets and section updates as a client does, sharing only the numbering of blocks
+//! with the server. Anything that the vanilla client would refuse or misread is a panic.
 
+use tinore_core::wire::{VERSIONS, Version};
 use tinore_schemas::{BlockPos, BlockState, ChunkPos};
 
 const CELLS: usize = 4096;
@@ -8,6 +9,7 @@ const SECTIONS: usize = 24;
 const LIGHT_SECTIONS: usize = SECTIONS + 2;
 /// Air, void air and cave air.
 const AIR_STATES: [u16; 3] = [0, 14_013, 14_014];
+const FIRST_WITH_FLUID_COUNTS: u16 = 775;
 
 /// A chunk as a client holds it.
 #[derive(Clone)]
@@ -19,11 +21,17 @@ pub struct Chunk {
     pub sky_light: Vec<u8>,
     /// One for each 4 x 4 x 4 blocks, in the same order.
     pub biomes: Vec<u16>,
+    version: &'static Version,
 }
 
 impl Chunk {
-    /// Reads the body of a `map_chunk` packet: all that follows its id.
+    /// In the oldest version.
     pub fn decode(body: &[u8]) -> Self {
+        Self::decode_as(&VERSIONS[0], body)
+    }
+
+    /// Reads the body of a `map_chunk` packet: all that follows its id.
+    pub fn decode_as(version: &'static Version, body: &[u8]) -> Self {
         let mut packet = Reader(body);
         let pos =
             ChunkPos::new(i32::from_be_bytes(packet.array()), i32::from_be_bytes(packet.array()));
@@ -37,11 +45,14 @@ impl Chunk {
         let (mut blocks, mut biomes) = (Vec::new(), Vec::new());
         for section in 0..SECTIONS {
             let claimed = u16::from_be_bytes(sections.array());
-            let states = sections.container(CELLS, &[4, 5, 6, 7, 8]);
-            let present = states.iter().filter(|state| !AIR_STATES.contains(state)).count();
+            if version.protocol >= FIRST_WITH_FLUID_COUNTS {
+                assert!(u16::from_be_bytes(sections.array()) <= claimed, "more fluids than blocks");
+            }
+            let states = sections.container(CELLS, &[4, 5, 6, 7, 8], |id| known_state(version, id));
+            let present = states.iter().filter(|state| !AIR_STATES.contains(&state.0)).count();
             assert_eq!(usize::from(claimed), present, "blocks in section {section} of {pos:?}");
-            blocks.extend(states.into_iter().map(known_state));
-            biomes.extend(sections.container(64, &[1, 2, 3]));
+            blocks.extend(states);
+            biomes.extend(sections.container(64, &[1, 2, 3], |id| id));
         }
         assert!(sections.0.is_empty(), "bytes are left after the last section");
         assert_eq!(packet.varint(), 0, "block entities");
@@ -64,7 +75,8 @@ impl Chunk {
                 sky_light.extend([15; CELLS]);
             }
         }
-        Self { pos, blocks, sky_light: sky_light[CELLS..][..SECTIONS * CELLS].to_vec(), biomes }
+        let sky_light = sky_light[CELLS..][..SECTIONS * CELLS].to_vec();
+        Self { pos, blocks, sky_light, biomes, version }
     }
 
     pub fn block(&self, pos: BlockPos) -> BlockState {
@@ -79,7 +91,7 @@ impl Chunk {
     /// Applies the body of a `multi_block_change` packet for this chunk. Returns the places where
     /// it changed a block, since only there does a client make block entities and relight.
     pub fn apply(&mut self, body: &[u8]) -> Vec<BlockPos> {
-        let mut updates = section_update(body);
+        let mut updates = section_update(self.version, body);
         updates.retain(|&(pos, state)| {
             let differs = self.block(pos) != state;
             self.set_block(pos, state);
@@ -95,14 +107,14 @@ impl Chunk {
 }
 
 /// Reads the body of a `multi_block_change` packet.
-pub fn section_update(body: &[u8]) -> Vec<(BlockPos, BlockState)> {
+pub fn section_update(version: &Version, body: &[u8]) -> Vec<(BlockPos, BlockState)> {
     let mut packet = Reader(body);
     let section = i64::from_be_bytes(packet.array());
     let [x, y, z] =
         [section >> 42, section << 44 >> 44, section << 22 >> 42].map(|n| 16 * n as i32);
     let updates = (0..packet.varint()).map(|_| packet.varint() as i32).map(|record| {
         let pos = BlockPos::new(x + (record >> 8 & 15), y + (record & 15), z + (record >> 4 & 15));
-        (pos, known_state((record >> 12).try_into().unwrap()))
+        (pos, known_state(version, (record >> 12).try_into().unwrap()))
     });
     let updates = updates.collect();
     assert!(packet.0.is_empty(), "bytes are left at the end of the packet");
@@ -133,9 +145,8 @@ fn inflate(stream: &[u8], len: usize) -> Vec<u8> {
     packet
 }
 
-fn known_state(id: u16) -> BlockState {
-    assert!(BlockState(id).exists(), "there is no block state {id}");
-    BlockState(id)
+fn known_state(version: &Version, id: u16) -> BlockState {
+    version.stored_block(id).unwrap_or_else(|| panic!("there is no block state {id}"))
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -172,14 +183,19 @@ impl<'a> Reader<'a> {
         (0..mask.count_ones()).map(array).collect()
     }
 
-    fn container(&mut self, cells: usize, palette_widths: &[usize]) -> Vec<u16> {
+    fn container<T: Copy>(
+        &mut self,
+        cells: usize,
+        palette_widths: &[usize],
+        read: impl Fn(u16) -> T,
+    ) -> Vec<T> {
         let width = usize::from(self.take(1)[0]);
         if width == 0 {
-            return vec![self.varint().try_into().unwrap(); cells];
+            return vec![read(self.varint().try_into().unwrap()); cells];
         }
         assert!(palette_widths.contains(&width), "a width of {width} bits");
-        let palette: Vec<u16> =
-            (0..self.varint()).map(|_| self.varint().try_into().unwrap()).collect();
+        let palette: Vec<T> =
+            (0..self.varint()).map(|_| read(self.varint().try_into().unwrap())).collect();
         assert!(palette.len() <= 1 << width);
         let per_long = 64 / width;
         let longs: Vec<_> =

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use tinore_core::terrain::{Builtin, Canvas, Generator};
+use tinore_core::wire::VERSIONS;
 use tinore_core::wire::{Clientbound, VERSIONS};
 use tinore_schemas::*;
 use xxhash_rust::xxh32::xxh32;
@@ -40,7 +41,9 @@ impl Scenery {
         } else if is(Clientbound::UnloadChunk) {
             assert!(self.chunks.remove(&ChunkPos::new(int(4), int(0))).is_some());
         } else if is(Clientbound::MultiBlockChange) {
-            section_update(body).into_iter().for_each(|(pos, state)| self.set(pos, state));
+            section_update(&VERSIONS[0], body)
+                .into_iter()
+                .for_each(|(pos, state)| self.set(pos, state));
         } else {
             return false;
         }

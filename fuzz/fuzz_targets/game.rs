@@ -1,0 +1,7 @@
+#![no_main]
+
+use tinore_fuzz::game::TARGET;
+
+libfuzzer_sys::fuzz_target!(init: TARGET.write_seeds(), |input: &[u8]| {
+    (TARGET.run)(input);
+});
