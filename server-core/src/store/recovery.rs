@@ -5,7 +5,7 @@ use core::ops::DerefMut;
 use embedded_storage::nor_flash::NorFlash;
 use serde::de::DeserializeOwned;
 
-use super::device::{Address, Device, SECTOR_BYTES};
+use super::device::{Address, Device, SECTOR_BYTES, WORD};
 use super::index::Entry;
 use super::log::{Barrier, Checkpoint, Found, Log, Scan};
 use super::record::{Commit, FIRST_RECORD, Kind, Position, Seal, SectorHeader, digest};
@@ -90,7 +90,9 @@ impl<F: NorFlash, S: DerefMut<Target = [Extent]>> Log<F, S> {
 
         let seal = newest_seal(&mut device, &ring, &chain, page)?;
         let sealed = Cursor { turn: chain.turn(seal.end.sequence), offset: seal.end.offset.into() };
-        if chain.position(sealed) != seal.end {
+        let is_a_place = sealed.offset.is_multiple_of(WORD)
+            && (FIRST_RECORD..=SECTOR_BYTES).contains(&sealed.offset);
+        if !is_a_place || chain.position(sealed) != seal.end {
             return Err(OpenError::Unreadable);
         }
         let checkpoint = |barrier, end: Cursor, tail_sequence| Checkpoint {
