@@ -20,8 +20,9 @@ struct Options {
     replay: Option<std::path::PathBuf>,
 }
 
-/// An input may have 4 KiB, and take 20 s.
-const LIMITS: [&str; 3] = ["-max_len=4096", "-timeout=20", "-print_final_stats=1"];
+/// An input may have 4 KiB, and take 20 s. Quick inputs are mutated more often than slow ones.
+const FLAGS: [&str; 4] =
+    ["-max_len=4096", "-timeout=20", "-entropic_scale_per_exec_time=1", "-print_final_stats=1"];
 
 pub fn run(arguments: &[&str]) -> Result<()> {
     let options = Options::parse_from(arguments);
@@ -43,7 +44,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     }
     let time = format!("-max_total_time={}", 60 * u32::from(options.minutes));
     targets.into_iter().try_for_each(|target| {
-        shell::run(fuzzer(target).args(["--", &time]).args(LIMITS))
+        shell::run(fuzzer(target).args(["--", &time]).args(FLAGS))
             .with_context(|| format!("fuzzing {target} (a finding is in fuzz/artifacts/{target})"))
     })
 }
