@@ -95,7 +95,7 @@ fn seeds() -> Vec<Vec<u8>> {
         "execute at Steve run summon pig ~ ~ ~",
         "time add 0.25d",
         "kill @e[type=cow]",
-        "gamemode creative Alex",
+        "gamemode creative Steve",
         "ban Steve too much lava",
         "whitelist add Alex",
         "say Grüße",

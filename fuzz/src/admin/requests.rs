@@ -114,7 +114,9 @@ pub fn run(input: &[u8]) -> bool {
         return assert_stranger_gets_nothing(rest);
     }
     let has_player = link & WITH_A_PLAYER != 0;
-    let mut rig = yard::open(if has_player { Guests::Players } else { Guests::Admins });
+    // A server for admins alone has one place, which a quiet admin on TCP would have to give up.
+    let is_small = link & (WITH_A_PLAYER | SEALED) == 0;
+    let mut rig = yard::open(if is_small { Guests::Admins } else { Guests::Players });
     if has_player {
         rig.join(SURVIVOR);
     }

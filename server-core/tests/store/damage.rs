@@ -4,6 +4,7 @@ use proptest::prelude::RngExt;
 use tinore_core::data::blocks;
 use tinore_core::world::*;
 use tinore_schemas::*;
+use xxhash_rust::xxh32::xxh32;
 
 use crate::model::*;
 use crate::rig::*;
@@ -151,4 +152,41 @@ fn a_record_that_damage_brings_back_past_one_limit_does_not_stop_other_edits() {
     let mut rig = rig.copy();
     assert_eq!(rig.world.usage().players, limit + 1);
     assert_eq!(rig.set(BlockPos::new(0, 70, 0), blocks::DIRT), Ok(blocks::AIR));
+}
+
+/// Opens a saved world with one chest, after `alter` has changed the last record of a kind whose
+/// key `is_wanted` by its top byte. The record keeps a true checksum.
+fn forged(kind: u8, is_wanted: fn(u8) -> bool, alter: fn(&mut [u8])) -> Result<Rig, OpenError> {
+    let mut rig = Rig::new(Profile::Esp32c3);
+    let chest = ContainerRecord::empty(OVERWORLD, BlockPos::new(5, 70, 5));
+    rig.world.save_container(&ContainerRecord { heat: 1, ..chest }).unwrap();
+    rig.save();
+    let mut bytes = rig.flash.bytes();
+    let (mut at, mut found) = (SECTOR + 32, 0..0);
+    while bytes[at + 23] != 0xFF {
+        let end = at + 24 + usize::from(u16::from_le_bytes([bytes[at + 16], bytes[at + 17]]));
+        if bytes[at + 23] == kind && is_wanted(bytes[at + 11]) {
+            found = at..end;
+        }
+        at = end.next_multiple_of(4);
+    }
+    let record = &mut bytes[found];
+    alter(record);
+    let checksum = xxh32(&record[24..], xxh32(&record[4..24], 0));
+    record[..4].copy_from_slice(&checksum.to_le_bytes());
+    Rig::open(SimFlash::holding(bytes))
+}
+
+#[test]
+fn a_container_that_names_another_place_than_its_key_is_absent() {
+    let first = |alter| forged(1, |top| top >= 0x80, alter).unwrap().world.next_container(None);
+    assert!(first(|_| ()).unwrap().is_some());
+    assert_eq!(first(|record| record[4] += 1), Ok(None));
+}
+
+#[test]
+fn a_seal_that_ends_between_words_is_refused() {
+    let refusal = |alter| forged(7, |_| true, alter).err();
+    assert_eq!(refusal(|_| ()), None);
+    assert_eq!(refusal(|record| record[25] |= 1), Some(OpenError::Unreadable));
 }

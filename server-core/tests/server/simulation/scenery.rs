@@ -4,7 +4,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use tinore_core::terrain::{Builtin, Canvas, Generator};
-use tinore_core::wire::VERSIONS;
 use tinore_core::wire::{Clientbound, VERSIONS};
 use tinore_schemas::*;
 use xxhash_rust::xxh32::xxh32;
