@@ -78,7 +78,9 @@ impl<G: Generator> Connection<G> {
         let ending = self.exchange(&wake).await;
         self.hub.close(self.id);
         if ending.is_ok() {
+            self.hub.lingering.update(|count| count + 1);
             tokio::time::timeout(LINGER, self.linger()).await.ok();
+            self.hub.lingering.update(|count| count - 1);
         }
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Hub<G: Generator> {
     clock: Clock,
     /// By [`ConnId::index`].
     peers: RefCell<Vec<Option<Peer>>>,
+    /// Connections that the core is done with, whose peers may not have read its last words.
+    pub lingering: Cell<usize>,
     /// What the timer is waiting for.
     deadline: Cell<Option<Instant>>,
     deadline_moved: Notify,
@@ -42,6 +44,7 @@ impl<G: Generator> Hub<G> {
             peers: RefCell::new((0..server.connection_slots()).map(|_| None).collect()),
             server: RefCell::new(server),
             clock,
+            lingering: Cell::new(0),
             deadline: Cell::new(None),
             deadline_moved: Notify::new(),
             barrier: Cell::new(None),

@@ -124,7 +124,7 @@ async fn shut_down<G: Generator>(hub: &Hub<G>) -> io::Result<()> {
     hub.ended().await;
     let farewell = async {
         tokio::time::sleep(FAREWELL_STEP).await;
-        while hub.has_game_peers() {
+        while hub.has_game_peers() || hub.lingering.get() > 0 {
             tokio::time::sleep(FAREWELL_STEP).await;
         }
     };
