@@ -10,7 +10,7 @@ pub(crate) fn carry_over<T>(
     (old, cells): (Grid, Vec<T>),
     grid: Grid,
     stale: &[Area],
-    sample: impl Fn(Grid) -> Vec<T>,
+    mut sample: impl FnMut(Grid) -> Vec<T>,
 ) -> Vec<T> {
     let (width, height) = (grid.columns(), grid.rows());
     let [columns, rows] = touching(grid, old.area());
@@ -18,10 +18,20 @@ pub(crate) fn carry_over<T>(
         drop(cells);
         return sample(grid);
     }
-    let mut all: Vec<_> = std::iter::repeat_with(|| None).take(width * height).collect();
-    let mut paste = |from: Grid, cells: Vec<T>| {
+    let corner = |of: Grid| {
         let [step_x, step_z] = grid.steps().map(|step| step as i32);
-        let (left, top) = ((from.x(0) - grid.x(0)) / step_x, (from.z(0) - grid.z(0)) / step_z);
+        ((of.x(0) - grid.x(0)) / step_x, (of.z(0) - grid.z(0)) / step_z)
+    };
+    // Cells that keep their number slide in place. Those that wrap around end up on the edges.
+    let (mut all, unplaced): (Vec<_>, _) = if (old.columns(), old.rows()) == (width, height) {
+        let (mut all, (left, top)) = (Vec::from_iter(cells.into_iter().map(Some)), corner(old));
+        all.rotate_right((top * width as i32 + left).rem_euclid((width * height) as i32) as usize);
+        (all, Vec::new())
+    } else {
+        (std::iter::repeat_with(|| None).take(width * height).collect(), cells)
+    };
+    let mut paste = |from: Grid, cells: Vec<T>| {
+        let (left, top) = corner(from);
         let right = left + from.columns() as i32;
         let places = (top..).flat_map(|row| (left..right).map(move |column| (column, row)));
         for (cell, (column, row)) in cells.into_iter().zip(places) {
@@ -30,7 +40,7 @@ pub(crate) fn carry_over<T>(
             }
         }
     };
-    paste(old, cells);
+    paste(old, unplaced);
     let edges = [
         [0..width, 0..rows.start],
         [0..width, rows.end..height],
@@ -42,7 +52,7 @@ pub(crate) fn carry_over<T>(
             paste(grid.part(&part), sample(grid.part(&part)));
         }
     }
-    all.into_iter().flatten().collect()
+    all.into_iter().map_while(|cell| cell).collect()
 }
 
 /// The columns and rows of the cells that hold any of an area.

@@ -81,7 +81,11 @@ impl<G: Generator + Sync> World<'_, G> {
                 let key = ChunkKey::new(self.dimension, BlockPos::new(xs[0], 0, zs[0]).chunk());
                 let mut read_chunk = |painter: Option<&dyn Painter>| {
                     let mut painted = painter.map(|painter| Painted::new(painter, &mut sections));
-                    let changes = self.changes.in_chunk(key);
+                    // Most columns have no changes, and need not search the chunk's for each block.
+                    let (changes, mut changed) = (self.changes.in_chunk(key), [0u16; 16]);
+                    for pos in changes.iter().map(|it| key.pos.block(it.at())) {
+                        changed[pos.z as usize % 16] |= 1 << (pos.x & 15);
+                    }
                     for (row, &z) in zs.iter().enumerate() {
                         for (cell, &x) in band[row * width + first..].iter_mut().zip(xs) {
                             let generated_top = match &painted {
@@ -89,6 +93,8 @@ impl<G: Generator + Sync> World<'_, G> {
                                 None => self.probe_top(x, z),
                             };
                             let painted = painted.as_mut().map(Painted::reborrow);
+                            let is_changed = changed[z as usize % 16] & (1 << (x & 15)) != 0;
+                            let changes = if is_changed { changes } else { &[] };
                             *cell = read(&mut Column {
                                 world: self,
                                 x,

@@ -4,7 +4,7 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockPos, BlockState, MAX_Y, MIN_Y};
 
 use super::geometry::{Depth, Face, Triangle, mirrored};
-use super::pillar::Pillar;
+use super::pillar::{Pillar, Runs};
 use crate::paint::{Form, Look, Paint};
 use crate::reuse::carry_over;
 use crate::{Area, Grid, Heights, World};
@@ -27,6 +27,7 @@ pub struct Volume {
     top: i32,
     /// Each from the floor up to its last cube.
     columns: Vec<Pillar>,
+    runs: Runs,
 }
 
 /// What one triangle shows.
@@ -46,7 +47,15 @@ impl Volume {
     /// Leaves out what is above `ceiling`. The grid's cells must be square.
     pub fn load(world: &World<impl Generator + Sync>, grid: Grid, ceiling: i32) -> Self {
         let (size, sea_level) = ([0, 0], world.sea_level());
-        let mut volume = Self { grid, size, sea_level, floor: 0, top: 0, columns: Vec::new() };
+        let mut volume = Self {
+            grid,
+            size,
+            sea_level,
+            floor: 0,
+            top: 0,
+            columns: Vec::new(),
+            runs: Runs::new(),
+        };
         volume.floor = volume.level(MIN_Y.max(lowest(world, grid, ceiling) - BASE));
         let columns = volume.sample(world, grid, ceiling);
         volume.holding(grid, columns)
@@ -65,7 +74,8 @@ impl Volume {
             return Self::load(world, grid, ceiling);
         }
         let old = (self.grid, std::mem::take(&mut self.columns));
-        let columns = carry_over(old, grid, stale, |part| self.sample(world, part, ceiling));
+        let mut columns = carry_over(old, grid, stale, |part| self.sample(world, part, ceiling));
+        self.runs.sweep(&mut columns);
         self.holding(grid, columns)
     }
 
@@ -76,12 +86,13 @@ impl Volume {
     }
 
     fn sample(
-        &self,
+        &mut self,
         world: &World<impl Generator + Sync>,
         grid: Grid,
         ceiling: i32,
     ) -> Vec<Pillar> {
         let (floor, step, sea_level) = (self.floor, self.cube_height(), self.sea_level);
+        let (width, adder) = (self.grid.steps()[0], self.runs.adder());
         world.columns(grid, Pillar::default(), |column| {
             let mut top = column.top(ceiling);
             // A coarse cube takes its highest block, which must not be a flower.
@@ -92,9 +103,9 @@ impl Volume {
             let cover =
                 (step > 1 && top > MIN_Y && form(top) == Form::Cover).then(|| column.block(top));
             top -= i32::from(cover.is_some());
-            let last = if top < MIN_Y { floor - 1 } else { self.level(top) };
+            let last = if top < MIN_Y { floor - 1 } else { level(top, sea_level, width) };
             let highest_in = |level| top.min(sea_level + (level - sea_level + 1) * step - 1);
-            (floor..=last).map(|level| column.block(highest_in(level))).chain(cover).collect()
+            adder.add((floor..=last).map(|level| column.block(highest_in(level))).chain(cover))
         })
     }
 
@@ -135,14 +146,15 @@ impl Volume {
     #[inline]
     pub fn get(&self, cube: BlockPos) -> BlockState {
         let index = (cube.y - self.floor) as usize;
-        self.column(cube).map_or(BlockState::AIR, |at| self.columns[at].get(index))
+        self.column(cube).map_or(BlockState::AIR, |at| self.runs.get(self.columns[at], index))
     }
 
     /// A cube outside the area or below the floor is left alone.
     pub fn set(&mut self, cube: BlockPos, state: BlockState) {
         if let (Some(at), Ok(index)) = (self.column(cube), usize::try_from(cube.y - self.floor)) {
-            self.columns[at].set(index, state);
+            self.columns[at] = self.runs.with(self.columns[at], index, state);
             self.top = self.top.max(cube.y);
+            self.runs.sweep(&mut self.columns);
         }
     }
 
