@@ -37,7 +37,7 @@ pub use error::LinkError;
 pub use event::{Event, LogLine};
 pub use follow::Follower;
 pub use in_process::{create_world, overwrite_world, read_store};
-pub use mirror::Mirror;
+pub use mirror::{Mirror, SharedChanges};
 pub use snapshot::{Changes, Containers, Snapshot};
 pub use stats::Stats;
 pub use target::{DEFAULT_FOLDER, KEY_VARIABLE, Target};

@@ -1,10 +1,11 @@
 //! A copy of a world's changes, read in short steps and then kept fresh by way of the history.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::{Duration, Instant};
 
 use tinore_schemas::admin::{Deed, HistoryEntry, ReadCursor, ReadScope, Stream};
-use tinore_schemas::{BlockBox, ChunkKey, Dimension, WorldPart, WorldParts};
+use tinore_schemas::{BlockBox, ChunkKey, Dimension, PackedChanges, WorldPart, WorldParts};
 
 use crate::compare::BlockDifference;
 use crate::{Changes, Client, LinkError};
@@ -12,21 +13,45 @@ use crate::{Changes, Client, LinkError};
 /// A step ends after this long, so that other requests get their turn on a slow link.
 const STEP_TIME: Duration = Duration::from_millis(100);
 /// It also ends with this many differences, which bounds its memory on a fast one.
-const STEP_DIFFERENCES: usize = 8192;
+const STEP_DIFFERENCES: usize = 4096;
 
 /// A box, or with `None` the whole world.
 type Region = Option<(Dimension, BlockBox)>;
 
+/// A mirror's changes, for any thread to read. They are never locked while the link is waited for.
+#[derive(Clone, Default)]
+pub struct SharedChanges(Arc<RwLock<Changes>>);
+
+impl SharedChanges {
+    pub fn read(&self) -> RwLockReadGuard<'_, Changes> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Changes> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[derive(Default)]
 pub struct Mirror {
-    changes: Changes,
+    changes: SharedChanges,
     /// `None` until the first step.
     marks: Option<Marks>,
-    /// What has to be read again. The first is being read, as far as `cursor`, and holds `seen`.
+    /// What has to be read again. The first is being read.
     stale: VecDeque<Region>,
-    cursor: Option<ReadCursor>,
-    seen: Changes,
+    reading: Option<Reading>,
     own_edit: Option<Vec<(Dimension, BlockBox)>>,
+}
+
+/// How far a region has been read.
+#[derive(Default)]
+struct Reading {
+    /// The packed changes of the last page that are still to be taken in.
+    parts: VecDeque<(ChunkKey, Vec<u8>)>,
+    next_page: Option<ReadCursor>,
+    count: u64,
+    /// Tells at the end what has gone. Nothing can have, from a copy that began empty.
+    seen: Option<Changes>,
 }
 
 /// How far the history has been read.
@@ -37,8 +62,8 @@ struct Marks {
 }
 
 impl Mirror {
-    pub fn changes(&self) -> &Changes {
-        &self.changes
+    pub fn changes(&self) -> SharedChanges {
+        self.changes.clone()
     }
 
     /// Whether the next step has reading to go on with.
@@ -48,7 +73,7 @@ impl Mirror {
 
     /// How many changes have been read, while the whole world is being read.
     pub fn progress(&self) -> Option<u64> {
-        (self.stale.front() == Some(&None)).then(|| self.seen.count())
+        (self.stale.front() == Some(&None)).then(|| self.reading.as_ref().map_or(0, |it| it.count))
     }
 
     /// Says where a bulk edit that was just made lies. The history does not, and so it would
@@ -69,7 +94,7 @@ impl Mirror {
             self.look_for_edits(client)?;
         }
         while let Some(&region) = self.stale.front() {
-            self.read_page(client, region, differences)?;
+            self.read_part(client, region, differences)?;
             if start.elapsed() >= STEP_TIME || differences.len() >= STEP_DIFFERENCES {
                 break;
             }
@@ -136,38 +161,60 @@ impl Mirror {
         Ok(Some(regions))
     }
 
-    fn read_page(
+    fn read_part(
         &mut self,
         client: &mut Client,
         region: Region,
         differences: &mut Vec<BlockDifference>,
     ) -> Result<(), LinkError> {
-        let (dimension, area) = region.unzip();
-        let (parts, next) = client.page(ReadScope::Changes { dimension, area }, self.cursor)?;
-        for part in WorldParts(&parts).iter() {
-            let Ok(WorldPart::Changes { chunk, changes }) = part else {
-                return Err(LinkError::Garbled);
-            };
-            self.seen.add_packed(chunk, changes).map_err(|_| LinkError::Garbled)?;
-            for change in changes.iter().flatten() {
+        let reading = self.reading.get_or_insert_with(|| Reading {
+            seen: (self.changes.read().chunk_count() > 0).then(Changes::default),
+            ..Reading::default()
+        });
+        if reading.parts.is_empty() {
+            reading.turn_page(client, region)?;
+        }
+        let mut changes = self.changes.write();
+        if let Some((chunk, packed)) = reading.parts.pop_front() {
+            for change in PackedChanges(&packed).iter().flatten() {
                 let (of, pos) = (chunk.dimension, chunk.pos.block(change.at()));
-                let (old, new) = (self.changes.get(of, pos), Some(change.state()));
+                let (old, new) = (changes.get(of, pos), Some(change.state()));
                 if old != new {
-                    self.changes.set(of, pos, new);
+                    changes.set(of, pos, new);
                     differences.push((of, pos, old, new));
                 }
+                reading.seen.iter_mut().for_each(|seen| seen.set(of, pos, new));
+                reading.count += 1;
             }
+            changes.trim(chunk);
         }
-        self.cursor = next;
-        if next.is_none() {
-            let seen = std::mem::take(&mut self.seen);
-            self.changes.retain_within(region, |of, pos, state| {
-                let is_there = seen.get(of, pos).is_some();
-                differences.extend((!is_there).then_some((of, pos, Some(state), None)));
-                is_there
-            });
+        if reading.parts.is_empty() && reading.next_page.is_none() {
+            if let Some(seen) = self.reading.take().and_then(|it| it.seen) {
+                changes.retain_within(region, |of, pos, state| {
+                    let is_there = seen.get(of, pos).is_some();
+                    differences.extend((!is_there).then_some((of, pos, Some(state), None)));
+                    is_there
+                });
+            }
             self.stale.pop_front();
         }
+        Ok(())
+    }
+}
+
+impl Reading {
+    fn turn_page(&mut self, client: &mut Client, region: Region) -> Result<(), LinkError> {
+        let (dimension, area) = region.unzip();
+        let (page, next) = client.page(ReadScope::Changes { dimension, area }, self.next_page)?;
+        let parts = WorldParts(&page).iter().map(|part| match part {
+            Ok(WorldPart::Changes { chunk, changes })
+                if chunk.pos.is_in_world() && changes.iter().all(|it| it.is_ok()) =>
+            {
+                Ok((chunk, changes.0.to_vec()))
+            }
+            _ => Err(LinkError::Garbled),
+        });
+        (self.parts, self.next_page) = (parts.collect::<Result<_, _>>()?, next);
         Ok(())
     }
 }

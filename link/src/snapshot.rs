@@ -90,6 +90,13 @@ impl Changes {
         }
     }
 
+    /// Makes a chunk's list as long as its changes. A shrink in place would leave a useless gap.
+    pub(crate) fn trim(&mut self, chunk: ChunkKey) {
+        if let Some(list) = self.chunks.get_mut(&chunk).filter(|it| it.capacity() > it.len()) {
+            *list = list.to_vec();
+        }
+    }
+
     /// Drops the changes that `keep` refuses, of those in a box or else of all.
     pub(crate) fn retain_within(
         &mut self,

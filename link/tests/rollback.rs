@@ -145,7 +145,7 @@ fn a_mirror_follows_every_kind_of_edit_and_reads_the_whole_world_only_when_it_mu
     // Returns whether it read the whole world.
     let mut catch_up = |mirror: &mut Mirror| {
         let (mut client, mut differences) = (scene.client(), vec![(OVERWORLD, at(0), None, None)]);
-        // A full list ends each step after one page.
+        // A full list ends each step after one part of a page.
         differences.resize(10_000, differences[0]);
         mirror.step(&mut client, &mut differences).unwrap();
         let is_whole = mirror.progress().is_some();
@@ -157,6 +157,7 @@ fn a_mirror_follows_every_kind_of_edit_and_reads_the_whole_world_only_when_it_mu
             told.set(of, pos, new);
         }
         assert_eq!(told, client.changes(None, None).unwrap());
+        assert_eq!(told, *mirror.changes().read());
         is_whole
     };
     let slab = BlockBox::between(BlockPos::new(0, 210, 0), BlockPos::new(99, 214, 99));

@@ -11,6 +11,7 @@ pub mod keys;
 mod output;
 pub mod page;
 mod pages;
+pub mod replica;
 mod screen;
 mod terminal;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use tinore_maps::color::Depth;
 use tinore_schemas::WorldSpec;
 
 use crate::page::Scene;
+use crate::replica::Replica;
 use crate::watch::Watch;
 
 pub struct Model {
@@ -18,13 +19,24 @@ pub struct Model {
     pub live: Vec<Watch>,
     /// What the screen shows while it is paused.
     pub frozen: Option<Vec<Watch>>,
+    /// One for each of `live`.
+    replicas: Vec<Replica>,
 }
 
 impl Model {
     pub fn new(targets: Vec<Target>, seed: Option<WorldSpec>) -> Self {
         let mut live: Vec<_> = targets.iter().map(|it| Watch::new(it.to_string())).collect();
         live.extend(targets.is_empty().then(|| Watch::new(String::new())));
-        Self { targets, seed, depth: Some(Depth::True), area: Rect::ZERO, live, frozen: None }
+        let replicas = live.iter().map(|_| Replica::default()).collect();
+        Self {
+            targets,
+            seed,
+            depth: Some(Depth::True),
+            area: Rect::ZERO,
+            live,
+            frozen: None,
+            replicas,
+        }
     }
 
     pub fn scene(&self, index: usize) -> Scene<'_> {
@@ -35,6 +47,7 @@ impl Model {
             index,
             target: self.targets.get(index),
             seed: self.seed.as_ref(),
+            replica: &self.replicas[index],
             depth: self.depth,
             area: self.area,
         }

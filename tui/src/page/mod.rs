@@ -16,6 +16,7 @@ pub(crate) use self::mounted::Mounted;
 pub use self::work::Post;
 pub(crate) use self::work::{Address, Job, Line, Poll};
 use crate::keys::Binding;
+use crate::replica::Replica;
 use crate::watch::Watch;
 
 /// An error that a page returns is shown on the status line.
@@ -113,6 +114,7 @@ pub struct Scene<'a> {
     /// `None` while a seed is browsed.
     pub target: Option<&'a Target>,
     pub seed: Option<&'a WorldSpec>,
+    pub replica: &'a Replica,
     /// `None` under `NO_COLOR`. Pages may use any colour: the frame picks the nearest there is.
     pub depth: Option<Depth>,
     /// Where the page is drawn.

@@ -238,3 +238,13 @@ fn a_backup_as_the_target_can_be_browsed_and_says_that_it_is_read_only() {
 fn an_entry_leads_to_its_block_on_the_world_page() {
     stopped().press("j m").wait_for("x 1  y 200  z 0");
 }
+
+#[test]
+fn the_table_comes_back_as_it_was_left_and_with_what_the_map_has_done() {
+    running(|rig| {
+        rig.press("j S").assert_shows("5 of 6").press("1 5").assert_shows("5 of 6");
+        rig.press("m").wait_for("x 1  y 200  z 0").press("v v x").wait_for("Removed cobblestone");
+        rig.press("5").wait_for("5 of 5").press("6 u").wait_for("Put cobblestone back");
+        rig.press("5").wait_for("6 of 6");
+    });
+}

@@ -1,6 +1,7 @@
 //! Pieces that several pages use.
 
 pub mod log;
+mod ordering;
 mod prompt;
 mod table;
 

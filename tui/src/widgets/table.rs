@@ -7,10 +7,14 @@ use ratatui::layout::Constraint::{self, Fill, Length, Max};
 use ratatui::layout::{Alignment, Flex, Layout, Position, Rect};
 use ratatui::text::Line;
 
+use super::ordering::{insert_in_order, sort_by_key};
 use crate::page::{Cue, Move};
 use crate::{format, theme};
 
 const WHEEL_ROWS: usize = 3;
+/// Room for this many rows is so large that the allocator takes it straight from the system, where
+/// it costs nothing until it is used, and can be given back.
+const LONG_TABLE: usize = 1 << 19;
 
 pub struct Column<R> {
     title: &'static str,
@@ -64,7 +68,9 @@ pub struct Table<R: 'static> {
     is_same: fn(&R, &R) -> bool,
     rows: Vec<R>,
     /// The rows that pass the filter, in order.
-    view: Vec<usize>,
+    view: Vec<u32>,
+    /// While the rows are put away, the one that was selected.
+    away: Option<Option<R>>,
     /// Places in `view`.
     selected: usize,
     top: usize,
@@ -85,6 +91,7 @@ impl<R> Table<R> {
             is_same,
             rows: Vec::new(),
             view: Vec::new(),
+            away: None,
             selected: 0,
             top: 0,
             sort: None,
@@ -98,10 +105,37 @@ impl<R> Table<R> {
 
     pub fn set_rows(&mut self, rows: Vec<R>) {
         let old = std::mem::replace(&mut self.rows, rows);
-        let was = self.view.get(self.selected).map(|&index| &old[index]);
+        let was = self.view.get(self.selected).map(|&index| &old[index as usize]);
         let is_same = self.is_same;
         self.arrange();
         self.select(|row| was.is_some_and(|was| is_same(was, row)));
+    }
+
+    /// Frees the rows of a long table that is out of sight. Its order, filter and selection stay.
+    pub fn put_away(&mut self)
+    where
+        R: Copy,
+    {
+        self.away = Some(self.selected().copied());
+        self.rows.clear();
+        self.view.clear();
+        // Shrunk and not dropped: once glibc has freed a large block, it keeps all smaller ones.
+        self.rows.shrink_to(1);
+        self.view.shrink_to(1);
+    }
+
+    pub fn is_put_away(&self) -> bool {
+        self.away.is_some()
+    }
+
+    /// Fills a long table that is new or was put away. `fill` adds the rows in ascending order.
+    pub fn bring_out(&mut self, fill: impl FnOnce(&mut Vec<R>)) {
+        let (was, is_same) = (self.away.take().flatten(), self.is_same);
+        self.rows.reserve(LONG_TABLE);
+        self.view.reserve(LONG_TABLE);
+        fill(&mut self.rows);
+        self.arrange();
+        self.select(|row| was.as_ref().is_some_and(|was| is_same(was, row)));
     }
 
     /// For many rows that are kept in ascending order: takes some in and others out, and sorts and
@@ -116,17 +150,18 @@ impl<R> Table<R> {
         removed.sort_unstable();
 
         let gaps = insert_in_order(&mut self.rows, &added, R::cmp);
-        view.iter_mut().for_each(|index| *index += gaps.partition_point(|gap| gap <= index));
-        let new = gaps.iter().enumerate().map(|(earlier, gap)| gap + earlier);
+        let gaps: Vec<_> = gaps.into_iter().map(|gap| gap as u32).collect();
+        view.iter_mut().for_each(|index| *index += gaps.partition_point(|gap| gap <= index) as u32);
+        let new = gaps.iter().zip(0..).map(|(gap, earlier)| gap + earlier);
         let mut new: Vec<_> = new.filter(|&index| self.passes(index)).collect();
         new.sort_unstable_by(|a, b| self.compare(*a, *b));
         insert_in_order(&mut view, &new, |a, b| self.compare(*a, *b));
 
         let mut gone = Vec::new();
         for row in &removed {
-            let from = gone.last().map_or(0, |last| last + 1);
+            let from = gone.last().map_or(0, |&last| last as usize + 1);
             let index = from + self.rows[from..].partition_point(|other| other < row);
-            gone.extend((self.rows.get(index) == Some(row)).then_some(index));
+            gone.extend((self.rows.get(index) == Some(row)).then_some(index as u32));
         }
         if !gone.is_empty() {
             let mut rest = removed.iter().peekable();
@@ -134,22 +169,26 @@ impl<R> Table<R> {
                 while rest.next_if(|it| *it < row).is_some() {}
                 rest.next_if_eq(&row).is_none()
             });
-            view.retain_mut(|it| gone.binary_search(it).map_err(|before| *it -= before).is_err());
+            view.retain_mut(|it| {
+                gone.binary_search(it).map_err(|before| *it -= before as u32).is_err()
+            });
         }
         self.selected = self.selected.min(view.len().saturating_sub(1));
         self.view = view;
         self.select(|row| was.as_ref().is_some_and(|was| is_same(was, row)));
     }
 
-    fn passes(&self, index: usize) -> bool {
-        self.test.as_ref().is_none_or(|test| test(&self.rows[index]))
+    fn passes(&self, index: u32) -> bool {
+        self.test.as_ref().is_none_or(|test| test(&self.rows[index as usize]))
     }
 
     /// The order that [`Self::arrange`] gives to two of `rows`.
-    fn compare(&self, a: usize, b: usize) -> Ordering {
+    fn compare(&self, a: u32, b: u32) -> Ordering {
         let by_column = match self.sort.and_then(|column| self.columns[column].order.as_ref()) {
-            Some(Order::Compared(order)) => order(&self.rows[a], &self.rows[b]),
-            Some(Order::Keyed(key)) => key(&self.rows[a]).cmp(&key(&self.rows[b])),
+            Some(Order::Compared(order)) => order(&self.rows[a as usize], &self.rows[b as usize]),
+            Some(Order::Keyed(key)) => {
+                key(&self.rows[a as usize]).cmp(&key(&self.rows[b as usize]))
+            }
             None => Ordering::Equal,
         };
         let order = by_column.then(a.cmp(&b));
@@ -163,11 +202,11 @@ impl<R> Table<R> {
 
     /// Those that pass the filter, in order.
     pub fn shown(&self) -> impl ExactSizeIterator<Item = &R> {
-        self.view.iter().map(|&index| &self.rows[index])
+        self.view.iter().map(|&index| &self.rows[index as usize])
     }
 
     pub fn selected(&self) -> Option<&R> {
-        self.view.get(self.selected).map(|&index| &self.rows[index])
+        self.view.get(self.selected).map(|&index| &self.rows[index as usize])
     }
 
     /// Moves the selection to the first such row, if there is one.
@@ -225,18 +264,23 @@ impl<R> Table<R> {
     fn arrange(&mut self) {
         let mut view = std::mem::take(&mut self.view);
         view.clear();
-        view.extend((0..self.rows.len()).filter(|&index| self.passes(index)));
+        let passing = (0..self.rows.len() as u32).filter(|&index| self.passes(index));
+        let row = |index: u32| &self.rows[index as usize];
         match self.sort.and_then(|column| self.columns[column].order.as_ref()) {
             Some(Order::Compared(order)) => {
-                view.sort_by(|&a, &b| order(&self.rows[a], &self.rows[b]))
+                view.extend(passing);
+                view.sort_by(|&a, &b| order(row(a), row(b)));
             }
             Some(Order::Keyed(key)) => {
-                let keyed = |index: usize| i64::from(key(&self.rows[index])) << 32 | index as i64;
-                let mut keys: Vec<_> = view.into_iter().map(keyed).collect();
-                keys.sort_unstable();
-                view = keys.into_iter().map(|key| key as u32 as usize).collect();
+                // The sort goes over the rows thrice, and the filter should only once.
+                let mut bits = vec![0u64; self.rows.len().div_ceil(64)];
+                passing.for_each(|index| bits[index as usize / 64] |= 1 << (index % 64));
+                let is_set = |&index: &u32| (bits[index as usize / 64] >> (index % 64)) & 1 == 1;
+                sort_by_key(&mut view, (0..self.rows.len() as u32).filter(is_set), |it| {
+                    key(row(it))
+                });
             }
-            None => {}
+            None => view.extend(passing),
         }
         self.view = view;
         if self.is_reversed {
@@ -309,7 +353,7 @@ impl<R> Table<R> {
             };
             frame.render_widget(title.alignment(column.alignment), place);
             for (line, &row) in body.rows().zip(&self.view[self.top..]) {
-                let cell = (column.cell)(&self.rows[row]).alignment(column.alignment);
+                let cell = (column.cell)(&self.rows[row as usize]).alignment(column.alignment);
                 let is_cut = cell.width() > place.width.into() && !place.is_empty();
                 frame.render_widget(cell, Rect { y: line.y, ..place });
                 if is_cut {
@@ -326,24 +370,6 @@ impl<R> Table<R> {
             frame.buffer_mut().set_style(line, theme::SELECTED_ROW);
         }
     }
-}
-
-/// Both lists are in order. Returns, for each new item, how many old ones come before it.
-fn insert_in_order<T: Copy>(
-    items: &mut Vec<T>,
-    new: &[T],
-    order: impl Fn(&T, &T) -> Ordering,
-) -> Vec<usize> {
-    let gap = |item| items.partition_point(|old| order(old, item).is_lt());
-    let gaps: Vec<_> = new.iter().map(gap).collect();
-    // From the back, so that each item moves once.
-    let mut end = items.len();
-    items.extend(new);
-    for (earlier, &gap) in gaps.iter().enumerate().rev() {
-        items.copy_within(gap..end, gap + earlier + 1);
-        (items[gap + earlier], end) = (new[earlier], gap);
-    }
-    gaps
 }
 
 #[cfg(test)]

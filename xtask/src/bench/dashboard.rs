@@ -23,6 +23,8 @@ const CHANGES_PAGE: &str = "5";
 /// Moves, and sorts by each column. A prompt shows the cursor, so its frames have no [`FRAME_END`].
 const TABLE_KEYS: &str = "jGgsssSs";
 const WORLD_PAGE: &str = "6";
+/// Every page, and last the World page again.
+const TOUR: &str = "12347856";
 /// In the order in which `v` brings them.
 const VIEWS: [&str; 5] = ["slice", "iso", "height", "biome", "top"];
 /// Steps and pans, at each of the zooms that [`ZOOMS`] stops at, out to the widest and in to the closest.
@@ -38,14 +40,14 @@ const LEFT_OPEN: Duration = Duration::from_secs(20);
 
 const FIRST_FRAME: &str = "dashboard.first_frame_us";
 const IDLE_CPU: &str = "dashboard.left_open.cpu_us_per_s";
-const IDLE_MEMORY: &str = "dashboard.left_open.resident_kib";
+const TOUR_MEMORY: &str = "dashboard.after_tour.resident_kib";
 const TABLE_KEY: &str = "dashboard.changes.slowest_key_us";
 
 /// The most that each figure may be.
 pub fn targets() -> Vec<Figure> {
     let keys = VIEWS.map(|view| (format!("dashboard.{view}.slowest_key_us"), 16_000));
     let others =
-        [(FIRST_FRAME, 50_000), (TABLE_KEY, 16_000), (IDLE_CPU, 10_000), (IDLE_MEMORY, 20 * 1024)];
+        [(FIRST_FRAME, 50_000), (TABLE_KEY, 16_000), (IDLE_CPU, 10_000), (TOUR_MEMORY, 20 * 1024)];
     others.map(|(name, limit)| (name.into(), limit)).into_iter().chain(keys).collect()
 }
 
@@ -80,14 +82,21 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     thread::sleep(LEFT_OPEN);
     let used = dashboard.cpu_time()?.saturating_sub(before);
     figures.push((IDLE_CPU.into(), micros(used) / LEFT_OPEN.as_secs()));
-    figures.push((IDLE_MEMORY.into(), dashboard.resident_kib()?));
 
     dashboard.press(CHANGES_PAGE)?;
     thread::sleep(Duration::from_secs(2));
     let times = TABLE_KEYS.chars().map(|key| Ok(micros(dashboard.press(&key.to_string())?[0])));
     let times = times.collect::<Result<Vec<_>>>()?;
     figures.push((TABLE_KEY.into(), times.into_iter().fold(0, u64::max)));
-    figures.push(("dashboard.both_pages.resident_kib".into(), dashboard.resident_kib()?));
+
+    // What each page leaves behind adds up, so the figure is the most that any holds in a last round.
+    let mut most = 0;
+    for page in TOUR.chars() {
+        dashboard.keyboard.write_all(page.to_string().as_bytes())?;
+        thread::sleep(Duration::from_secs(1));
+        most = most.max(dashboard.resident_kib()?);
+    }
+    figures.push((TOUR_MEMORY.into(), most));
     Ok(figures)
 }
 

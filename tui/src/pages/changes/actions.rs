@@ -122,10 +122,17 @@ pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcom
 
 pub fn react(state: &mut State, cue: Cue, cx: &mut Context<State>) -> Outcome {
     match (cue, &mut state.history) {
-        (Cue::Hidden, _) => return Ok(()),
+        (Cue::Hidden, _) => {
+            cx.scene.replica.stop_listening();
+            state.table.put_away();
+            return Ok(());
+        }
         (Cue::Shown | Cue::Reconnected, _) => {
+            if cue == Cue::Shown {
+                reading::fill_table(state, cx);
+            }
             state.detail = None;
-            reading::follow(state, cx);
+            reading::follow(cx);
         }
         (_, Some(history)) => history.table.react(cue),
         (_, None) => state.table.react(cue),

@@ -26,10 +26,10 @@ const STACK_COLUMNS: usize = 3;
 const FURNACE_SLOTS: [&str; 3] = ["in", "fuel", "out"];
 
 pub const COLUMNS: &[Column<Entry>] = &[
-    Column::new("dimension", 10, |it: &Entry| it.dimension.name().into()),
-    Column::new("x", 9, |it: &Entry| it.x.to_string().into()).keyed(|it| it.x).right(),
-    Column::new("y", 4, |it: &Entry| it.y.to_string().into()).keyed(|it| it.y.into()).right(),
-    Column::new("z", 9, |it: &Entry| it.z.to_string().into()).keyed(|it| it.z).right(),
+    Column::new("dimension", 10, |it: &Entry| it.dimension().name().into()),
+    Column::new("x", 9, |it: &Entry| it.x().to_string().into()).keyed(Entry::x).right(),
+    Column::new("y", 4, |it: &Entry| it.y().to_string().into()).keyed(Entry::y).right(),
+    Column::new("z", 9, |it: &Entry| it.z().to_string().into()).keyed(Entry::z).right(),
     Column::new(" block", 0, |it: &Entry| format!(" {}", block_name(it.state)).into())
         .keyed(Entry::rank),
 ];
@@ -57,7 +57,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     });
     draw_list(frame, list, state, scene);
 
-    let place = state.entry().map(|it| format!("{} {}", it.dimension.name(), it.place().1));
+    let place = state.entry().map(|it| format!("{} {}", it.dimension().name(), it.place().1));
     let inside = widgets::panel(frame, side, "Selected", &place.unwrap_or_default());
     let heading = if is_wide { Text::from_iter(heading) } else { Line::from(heading).into() };
     let height = heading.height() as u16 + u16::from(is_wide);

@@ -46,14 +46,14 @@ pub fn set((dimension, pos): Place, block: BlockState, cx: &mut Context<State>) 
         Ok(Done { edited, bounds: None, remarks: Vec::new() })
     };
     let preview = move |client: &mut Client| Ok(client.losses_of_fill(dimension, area, block)?);
-    cx.read(preview, move |state, losses: Outcome<Losses>, cx| {
+    cx.read(preview, move |_, losses: Outcome<Losses>, cx| {
         let losses = losses?;
         if losses.emptied == 0 {
-            return carry_out("Editing", work, state, cx);
+            return carry_out("Editing", work, cx);
         }
         let plan = losses.describe(&format!("set {pos} to {}", block_name(block)));
-        cx.confirm("Replace the container?", announce(vec![plan]), "replace", move |state, cx| {
-            carry_out("Editing", work, state, cx)
+        cx.confirm("Replace the container?", announce(vec![plan]), "replace", move |_, cx| {
+            carry_out("Editing", work, cx)
         });
         Ok(())
     });
@@ -65,10 +65,10 @@ pub fn remove(entries: impl Iterator<Item = Entry>, cx: &mut Context<State>) -> 
     let (mut entries, (_, name)): (Vec<_>, _) = (entries.collect(), target(cx)?);
     let preview = move |client: &mut Client| {
         // As a chunk holds them, so that each is added at the end of its list.
-        entries.sort_unstable_by_key(|it| (it.y, it.z, it.x));
+        entries.sort_unstable_by_key(|it| (it.y(), it.z(), it.x()));
         let mut listed = Patch::default();
         for entry in &entries {
-            listed.changes.set(entry.dimension, entry.place().1, Some(entry.state));
+            listed.changes.set(entry.dimension(), entry.place().1, Some(entry.state));
         }
         let what = match entries[..] {
             [one] => format!("the {} at {}", block_name(one.state), one.place().1),
@@ -90,9 +90,7 @@ pub fn remove(entries: impl Iterator<Item = Entry>, cx: &mut Context<State>) -> 
             let edited = client.apply_planned(log, patch, |it| plan_removal(it, &listed))?;
             Ok(Done { edited, bounds: Some(bounds_of(&listed)), remarks: Vec::new() })
         };
-        cx.confirm("Remove?", announce(lines), "remove", |state, cx| {
-            carry_out("Removing", work, state, cx)
-        });
+        cx.confirm("Remove?", announce(lines), "remove", |_, cx| carry_out("Removing", work, cx));
         Ok(())
     });
     Ok(())
@@ -116,7 +114,7 @@ pub fn undo(cx: &mut Context<State>) -> Outcome {
         let work = move |client: &mut Client, log: &UndoLog| {
             Ok(Done::reversing(undo.apply(client, log)?, &undo.reversal))
         };
-        cx.confirm("Undo?", lines, "undo", |state, cx| carry_out("Undoing", work, state, cx));
+        cx.confirm("Undo?", lines, "undo", |_, cx| carry_out("Undoing", work, cx));
         Ok(())
     });
     Ok(())
@@ -131,9 +129,7 @@ pub fn roll_back(filter: Filter, cx: &mut Context<State>) -> Outcome {
         let work = move |client: &mut Client, log: &UndoLog| {
             Ok(Done::reversing(rollback.apply(client, log)?, &rollback.reversal))
         };
-        cx.confirm("Roll back?", lines, "roll back", |state, cx| {
-            carry_out("Rolling back", work, state, cx)
-        });
+        cx.confirm("Roll back?", lines, "roll back", |_, cx| carry_out("Rolling back", work, cx));
         Ok(())
     });
     Ok(())
@@ -150,13 +146,12 @@ fn unless_idle(plan: Vec<String>, reversal: &Reversal) -> Outcome<Vec<String>> {
 fn carry_out(
     label: &str,
     work: impl FnOnce(&mut Client, &UndoLog) -> Result<Done, LinkError> + Send + 'static,
-    state: &State,
     cx: &mut Context<State>,
 ) -> Outcome {
-    let (log, mirror) = (UndoLog::of(&target(cx)?.0), state.mirror.clone());
+    let (log, replica) = (UndoLog::of(&target(cx)?.0), cx.scene.replica.clone());
     let work = move |client: &mut Client| {
         // Held throughout, so that the mirror meets the edit and its bounds together.
-        let mut mirror = mirror.lock().map_err(|error| error.to_string())?;
+        let mut mirror = replica.hold();
         let mut done = work(client, &log)?;
         if let Some(bounds) = done.bounds.take().filter(|_| done.edited.changed > 0) {
             mirror.note_edit(bounds);
@@ -164,7 +159,7 @@ fn carry_out(
         Ok(done)
     };
     cx.long_write(label, work, |state, done, cx| {
-        follow(state, cx);
+        follow(cx);
         let Done { edited, remarks, .. } = done?;
         (state.detail, state.history) = (None, None);
         let words = [vec![edited.to_string()], remarks].concat().join(" ");

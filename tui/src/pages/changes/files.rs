@@ -80,7 +80,7 @@ fn restore(new: Snapshot, keep_in: PathBuf, cx: &mut Context<State>) -> Outcome 
     };
     cx.long_write("Restoring", work, |state, words, cx| {
         (state.detail, state.history) = (None, None);
-        follow(state, cx);
+        follow(cx);
         words.map(|words| cx.say(words))
     });
     Ok(())

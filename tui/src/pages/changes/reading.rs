@@ -10,56 +10,56 @@ use tinore_schemas::BlockBox;
 use tinore_schemas::admin::Deed;
 
 use super::draw::HISTORY_COLUMNS;
-use super::entry::take_in;
+use super::entry::{list, take_in};
 use super::state::{Detail, History, State, Terms};
 use crate::page::{Context, Cue, Move, Outcome};
+use crate::replica::Standing;
 use crate::widgets::Table;
 
 const REFRESH: Duration = Duration::from_secs(1);
 const BULK_NOTE: &str = "History has no place for a bulk edit, so each may have been elsewhere.";
 
-struct News {
-    differences: Vec<BlockDifference>,
-    loading: Option<u64>,
-    is_behind: bool,
+/// Lists the replica's changes, and from then on takes in what happens to them.
+pub fn fill_table(state: &mut State, cx: &Context<State>) {
+    let post = cx.post();
+    cx.scene.replica.listen(move |differences| {
+        post.send(move |state, cx| take_differences(state, &differences, cx));
+    });
+    state.table.bring_out(|rows| list(&cx.scene.replica.changes.read(), rows));
 }
 
-/// Takes a step of the mirror now, and then one each second.
-pub fn follow(state: &State, cx: &mut Context<State>) {
-    let (mirror, post) = (state.mirror.clone(), cx.post());
-    let read = move |client: &mut Client| {
-        // An edit of this page's has it, and follows again when it is done.
-        let Ok(mut mirror) = mirror.try_lock() else { return Ok(None) };
-        let (was_behind, mut differences) = (mirror.is_behind(), Vec::new());
-        let result = mirror.step(client, &mut differences);
-        let is_behind = mirror.is_behind();
-        let is_news = was_behind || is_behind || !differences.is_empty();
-        let news = News { differences, loading: mirror.progress(), is_behind };
-        if result.is_err() && !news.differences.is_empty() {
-            post.send(move |state, cx| take_news(state, News { is_behind: false, ..news }, cx));
-            return result.map(|()| None);
-        }
-        result.map(|()| is_news.then_some(news))
-    };
-    cx.stop_polls();
-    cx.poll(REFRESH, read, take_news);
-}
-
-fn take_news(state: &mut State, news: News, cx: &mut Context<State>) -> Outcome {
-    if !news.differences.is_empty() {
-        let table = &mut state.table;
+fn take_differences(
+    state: &mut State,
+    differences: &[BlockDifference],
+    cx: &mut Context<State>,
+) -> Outcome {
+    let table = &mut state.table;
+    if !table.is_put_away() {
         let stays_at_top = state.loading.is_some() && table.selected() == table.shown().next();
-        take_in(table, &news.differences);
+        take_in(table, differences);
         if stays_at_top {
             table.react(Cue::Move(Move::Home));
         }
+        update_detail(state, cx);
     }
-    state.loading = news.loading;
-    if news.is_behind {
-        follow(state, cx);
-    }
-    update_detail(state, cx);
     Ok(())
+}
+
+/// Takes a step of the replica now, and then one each second.
+pub fn follow(cx: &mut Context<State>) {
+    let (replica, mut is_first) = (cx.scene.replica.clone(), true);
+    let read = move |client: &mut Client| {
+        // With no step, an edit of this page's holds the mirror, and follows again when it is done.
+        Ok(replica.step(client)?.filter(|it| std::mem::take(&mut is_first) || it.is_behind))
+    };
+    cx.stop_polls();
+    cx.poll(REFRESH, read, |state, Standing { is_behind, progress }, cx| {
+        state.loading = progress;
+        if is_behind {
+            follow(cx);
+        }
+        Ok(())
+    });
 }
 
 /// One request at a time, so that scrolling never queues work on a slow link.

@@ -1,9 +1,7 @@
 //! What the Changes page holds.
 
-use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use tinore_link::Mirror;
 use tinore_link::editing::Place;
 use tinore_link::history::Date;
 use tinore_schemas::admin::{Deed, Stream};
@@ -14,9 +12,8 @@ use super::entry::Entry;
 use crate::widgets::Table;
 
 pub struct State {
+    /// The changes of the scene's replica. It is put away while the page is hidden.
     pub table: Table<Entry>,
-    /// The table's rows are a copy of its changes. The drawing thread never locks it.
-    pub mirror: Arc<Mutex<Mirror>>,
     /// How many changes have been read, while the whole world is being read.
     pub loading: Option<u64>,
     pub detail: Option<Detail>,
@@ -61,8 +58,7 @@ impl History {
 impl Default for State {
     fn default() -> Self {
         Self {
-            table: Table::new(COLUMNS, |a, b| a.place() == b.place()),
-            mirror: Arc::default(),
+            table: Table::new(COLUMNS, Entry::is_at_same_place),
             loading: Some(0),
             detail: None,
             is_reading_detail: false,

@@ -118,12 +118,11 @@ pub fn react(state: &mut State, cue: Cue, cx: &mut Context<State>) -> Outcome {
                 position.drag(*grip.get_or_insert(position.grip()), pixels(to, *from));
             }
         }
-        Cue::Move(_)
-        | Cue::Shown
-        | Cue::Hidden
-        | Cue::Reading
-        | Cue::Reconnected
-        | Cue::Resized => {}
+        Cue::Hidden => {
+            cx.scene.replica.stop_listening();
+            map.painter.rest();
+        }
+        Cue::Move(_) | Cue::Shown | Cue::Reading | Cue::Reconnected | Cue::Resized => {}
     }
     Ok(())
 }
@@ -142,8 +141,9 @@ fn attend(state: &mut State, is_newly_shown: bool, cx: &mut Context<State>) {
         cx.stop_polls();
     }
     let follows = cx.scene.target.is_some() && (is_newly_shown || !had_map);
-    if let Some(linked) = state.map.as_ref().filter(|_| follows).map(|map| map.linked.clone()) {
-        let mut told = state.reading;
+    if let Some(map) = state.map.as_ref().filter(|_| follows) {
+        cx.scene.replica.listen(map.painter.listener());
+        let (linked, mut told) = (map.linked.clone(), state.reading);
         cx.poll(
             TURN_EVERY,
             move |client| {

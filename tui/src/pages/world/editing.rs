@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use tinore_core::data::Block;
 use tinore_link::editing::{Patch, UndoLog};
-use tinore_link::{Client, LinkError, Mirror};
+use tinore_link::{Client, LinkError};
 use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension};
 
-use super::painter::Edits;
+use crate::replica::{Replica, Standing};
 
 /// How often the history is asked for new edits: three short requests.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -20,16 +20,16 @@ const TURN: Duration = Duration::from_millis(100);
 pub struct Linked(Arc<Mutex<Desk>>);
 
 pub struct Desk {
-    mirror: Mirror,
+    replica: Replica,
+    standing: Standing,
     next_look: Instant,
-    painter: Edits,
     undos: Vec<Edit>,
 }
 
 impl Linked {
-    pub fn new(painter: Edits) -> Self {
-        let (mirror, next_look) = (Mirror::default(), Instant::now());
-        Self(Arc::new(Mutex::new(Desk { mirror, next_look, painter, undos: Vec::new() })))
+    pub fn new(replica: Replica) -> Self {
+        let (standing, next_look) = (Standing { is_behind: true, progress: None }, Instant::now());
+        Self(Arc::new(Mutex::new(Desk { replica, standing, next_look, undos: Vec::new() })))
     }
 
     /// Not for the drawing thread: it is held while the link is waited for.
@@ -42,14 +42,11 @@ impl Desk {
     /// Returns how many changes have been read, while the whole world is being read.
     pub fn follow(&mut self, client: &mut Client) -> Result<Option<u64>, LinkError> {
         let start = Instant::now();
-        while (self.mirror.is_behind() || self.next_look <= start) && start.elapsed() < TURN {
-            let mut differences = Vec::new();
-            self.next_look = start + LOOK_EVERY;
-            let stepped = self.mirror.step(client, &mut differences);
-            self.painter.send(differences);
-            stepped?;
+        while (self.standing.is_behind || self.next_look <= start) && start.elapsed() < TURN {
+            let Some(standing) = self.replica.step(client)? else { break };
+            (self.standing, self.next_look) = (standing, start + LOOK_EVERY);
         }
-        Ok(self.mirror.progress())
+        Ok(self.standing.progress)
     }
 
     /// Makes an edit, or with `None` takes the last one back. Returns `None` if there is none left.
@@ -69,7 +66,9 @@ impl Desk {
             (_, Some(_)) => drop(self.undos.pop()),
         }
         if edit.contents.is_some() && matches!(effect, Effect::Done { .. }) {
-            self.mirror.note_edit(vec![(edit.dimension, BlockBox::between(edit.pos, edit.pos))]);
+            self.replica
+                .hold()
+                .note_edit(vec![(edit.dimension, BlockBox::between(edit.pos, edit.pos))]);
         }
         // The edit stands even if the link drops now, and the next look will find it.
         self.next_look = Instant::now();

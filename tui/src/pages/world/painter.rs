@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tinore_core::data::Biome;
 use tinore_core::terrain::{Builtin, Generator};
-use tinore_link::Changes;
+use tinore_link::SharedChanges;
 use tinore_link::compare::BlockDifference;
 use tinore_maps::World;
 use tinore_maps::iso::Covered;
@@ -53,6 +53,8 @@ enum Order {
     Terrain(u32, Builtin),
     Edits(Vec<BlockDifference>),
     Paint(Wish),
+    /// Forget the wish, and all that was sampled for it.
+    Rest,
 }
 
 #[derive(Default)]
@@ -74,7 +76,7 @@ impl Shared {
     }
 }
 
-/// The thread ends when this and its [`Edits`] are gone.
+/// The thread ends when this and its listeners are gone.
 pub struct Painter {
     orders: Sender<Order>,
     shared: Arc<Shared>,
@@ -82,29 +84,29 @@ pub struct Painter {
     pub terrain: u32,
 }
 
-/// Tells a painter, from any thread, what has changed in the world.
-#[derive(Clone)]
-pub struct Edits(Sender<Order>);
-
-impl Edits {
-    pub fn send(&self, differences: Vec<BlockDifference>) {
-        if !differences.is_empty() {
-            self.0.send(Order::Edits(differences)).ok();
-        }
-    }
-}
-
 impl Painter {
     /// `wake` asks for a frame, when there is a painting that none has waited for.
-    pub fn start(terrain: Builtin, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(
+        terrain: Builtin,
+        changes: SharedChanges,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
         let ((orders, inbox), shared) = (mpsc::channel(), Arc::<Shared>::default());
         let easel = shared.clone();
-        thread::spawn(move || work(terrain, &inbox, &easel, wake));
+        thread::spawn(move || work(terrain, &changes, &inbox, &easel, wake));
         Self { orders, shared, wish: None, terrain: 0 }
     }
 
-    pub fn edits(&self) -> Edits {
-        Edits(self.orders.clone())
+    /// Tells the painter, from any thread, what has changed in the world.
+    pub fn listener(&self) -> impl Fn(Vec<BlockDifference>) + use<> {
+        let orders = self.orders.clone();
+        move |differences| _ = orders.send(Order::Edits(differences))
+    }
+
+    /// Keeps only the last painting, until the next is asked for.
+    pub fn rest(&mut self) {
+        self.wish = None;
+        self.orders.send(Order::Rest).ok();
     }
 
     pub fn set_terrain(&mut self, terrain: Builtin) {
@@ -126,8 +128,14 @@ impl Painter {
     }
 }
 
-fn work(mut generator: Builtin, orders: &Receiver<Order>, shared: &Shared, wake: impl Fn()) {
-    let (mut changes, mut viewport) = (Changes::default(), Viewport::default());
+fn work(
+    mut generator: Builtin,
+    changes: &SharedChanges,
+    orders: &Receiver<Order>,
+    shared: &Shared,
+    wake: impl Fn(),
+) {
+    let mut viewport = Viewport::default();
     let (mut terrain, mut wish, mut shown) = (0, None::<Wish>, None);
     while let Ok(first) = orders.recv() {
         for order in std::iter::once(first).chain(orders.try_iter()) {
@@ -136,20 +144,22 @@ fn work(mut generator: Builtin, orders: &Receiver<Order>, shared: &Shared, wake:
                     (terrain, generator, viewport) = (number, new, Viewport::default());
                 }
                 Order::Edits(differences) => {
-                    for (dimension, pos, _, change) in differences {
-                        changes.set(dimension, pos, change);
+                    for (dimension, pos, ..) in differences {
                         if shown == Some(dimension) {
                             viewport.touch(BlockBox::between(pos, pos));
                         }
                     }
                 }
                 Order::Paint(new) => wish = Some(new),
+                Order::Rest => (wish, viewport) = (None, Viewport::default()),
             }
         }
         let Some(wish) = wish.filter(|wish| wish.terrain == terrain) else { continue };
         let dimension = *shown.insert(wish.camera.dimension);
-        let world = World { generator: &generator, dimension, changes: &changes };
-        let painting = paint(&mut viewport, &world, wish);
+        let painting = {
+            let world = World { generator: &generator, dimension, changes: &changes.read() };
+            paint(&mut viewport, &world, wish)
+        };
         let mut easel = shared.easel();
         if easel.painting.as_deref() != Some(&painting) {
             easel.painting = Some(Arc::new(painting));

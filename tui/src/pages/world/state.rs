@@ -56,9 +56,10 @@ impl State {
             position
                 .go_to(position.dimension, if is_home { spawn } else { position.surface(0, 0) });
         } else {
-            let post = cx.post();
-            let painter = Painter::start(terrain.clone(), move || _ = post.send(|_, _| Ok(())));
-            let (linked, position) = (Linked::new(painter.edits()), Position::new(terrain, spawn));
+            let (post, replica) = (cx.post(), cx.scene.replica);
+            let wake = move || _ = post.send(|_, _| Ok(()));
+            let painter = Painter::start(terrain.clone(), replica.changes.clone(), wake);
+            let (linked, position) = (Linked::new(replica.clone()), Position::new(terrain, spawn));
             self.map = Some(Map { spec, spawn, position, painter, linked });
         }
         Ok(())
