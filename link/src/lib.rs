@@ -7,6 +7,7 @@ mod channel;
 mod client;
 pub mod compare;
 pub mod console;
+mod control_lines;
 mod conversation;
 pub mod dump;
 pub mod editing;

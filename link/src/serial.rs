@@ -8,6 +8,7 @@ use serialport::{ErrorKind, SerialPort, SerialPortType, UsbPortInfo};
 use tinore_schemas::layout::BAUD_RATE;
 
 use crate::Transport;
+use crate::control_lines::{self, Line};
 
 #[cfg(unix)]
 pub type NativePort = serialport::TTYPort;
@@ -107,9 +108,10 @@ impl Port {
         }
         let builder = serialport::new(path, BAUD_RATE).preserve_dtr_on_open().timeout(SEND_TIMEOUT);
         let mut port = builder.open_native().map_err(|error| explain(path, &error))?;
-        // RTS without DTR holds a board in reset. Unix raises both on opening, so RTS has to fall
-        // first. A pseudo-terminal has neither line, and refuses.
-        port.write_request_to_send(false).and_then(|()| port.write_data_terminal_ready(false)).ok();
+        control_lines::release(|line, level| match line {
+            Line::Rts => port.write_request_to_send(level),
+            Line::Dtr => port.write_data_terminal_ready(level),
+        });
         // On a pseudo-terminal, the system's own exclusion would outlive a toolkit that is killed.
         // The lock that remains still keeps other toolkits out.
         #[cfg(unix)]
