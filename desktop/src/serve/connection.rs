@@ -4,7 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tinore_core::terrain::Generator;
 use tinore_core::{ConnId, Link, Transmit};
@@ -18,6 +18,8 @@ use super::hub::{Hub, Peer};
 const INPUT_LEN: usize = 16 * 1024;
 /// A connection's turn ends once it has this much to send.
 const TURN_LEN: usize = 16 * 1024;
+/// Or once it has taken this long, as when its chunks are all new.
+const TURN_TIME: Duration = Duration::from_millis(2);
 /// The least room that the core is given to write in.
 const PACKET_ROOM: usize = 48 * 1024;
 /// How long a peer has to read our last words.
@@ -141,11 +143,15 @@ impl<G: Generator> Connection<G> {
             return Ok(());
         }
         self.unsent = 0..0;
-        while self.unsent.end < TURN_LEN {
+        let start = Instant::now();
+        loop {
             let (id, room) = (self.id, &mut self.output[self.unsent.end..]);
             self.transmit = self.hub.call(|server, now| server.poll_transmit(now, id, room));
             let Transmit::Bytes(len) = self.transmit else { break };
             self.unsent.end += len;
+            if self.unsent.end >= TURN_LEN || start.elapsed() >= TURN_TIME {
+                break;
+            }
         }
         self.write()
     }

@@ -24,6 +24,8 @@ const ENTITY_LEAD: u16 = 1024;
 const MOST_LEAD: u16 = 4 * ENTITY_LEAD;
 /// An answer that is this much slower than the quickest has waited in a queue.
 const QUEUEING_MS: u16 = 50;
+/// If the window stays at its least for this many answers, the route itself has turned slower.
+const ANSWERS_TO_FORGET: u8 = 16;
 
 pub(super) struct Flow {
     /// Wrapping counts of bytes: all, those before the last keep-alive, and before the last that
@@ -38,6 +40,7 @@ pub(super) struct Flow {
     lead: u16,
     pub ping_ms: u16,
     quickest_ms: u16,
+    answers_at_floor: u8,
     next_keep_alive: Instant,
     /// Short at first, since the first answers wait behind chunks and overstate the ping.
     every_s: u8,
@@ -54,6 +57,7 @@ impl Flow {
             lead: 0,
             ping_ms: 0,
             quickest_ms: u16::MAX,
+            answers_at_floor: 0,
             next_keep_alive: now + Duration::from_secs(1),
             every_s: 1,
         }
@@ -106,6 +110,11 @@ impl Flow {
             return;
         }
         self.ping_ms = millis(now).wrapping_sub(sent_ms).try_into().unwrap_or(u16::MAX);
+        self.answers_at_floor =
+            if self.window == LEAST_WINDOW { self.answers_at_floor + 1 } else { 0 };
+        if self.answers_at_floor == ANSWERS_TO_FORGET {
+            (self.quickest_ms, self.answers_at_floor) = (u16::MAX, 0);
+        }
         self.quickest_ms = self.quickest_ms.min(self.ping_ms);
         if self.ping_ms - self.quickest_ms > QUEUEING_MS {
             self.window = self.window.saturating_sub(news / 2).max(LEAST_WINDOW);

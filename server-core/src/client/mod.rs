@@ -36,6 +36,8 @@ const SPEAK_WITHIN: Duration = Duration::from_secs(10);
 const CLOSE_WITHIN: Duration = Duration::from_secs(5);
 /// Then the driver gives the other connections a turn.
 const PACKETS_A_CALL: usize = 8;
+/// Likewise. Room alone is no bound on work, since a chunk may be a hundred bytes.
+const CHUNKS_MADE_A_CALL: u8 = 4;
 
 /// Somebody who has been let in, and is not playing yet.
 #[derive(Clone)]
@@ -297,14 +299,16 @@ impl Client {
         traffic: &mut Traffic,
         out: &mut [u8],
     ) -> Transmit {
-        let mut len = 0;
+        let (mut len, made_before) = (0, pool.made);
         while len < out.len() {
             len += self.unsent.drain(outbox, &mut out[len..]);
             let room = (out.len() - len).min(self.constant.len());
             let constant = self.constant.split_off(..room).unwrap_or_default();
             out[len..][..room].copy_from_slice(constant);
             len += room;
-            if len == out.len() || !self.refill(inbox, outbox, game, pool, traffic) {
+            let has_had_turn = pool.made.wrapping_sub(made_before) >= CHUNKS_MADE_A_CALL;
+            if len == out.len() || has_had_turn || !self.refill(inbox, outbox, game, pool, traffic)
+            {
                 break;
             }
         }

@@ -27,7 +27,7 @@ pub(super) fn sync<P: Platform>(
         match part {
             Unsynced::TIME => out.time(age, day_time)?,
             Unsynced::SELECTED => out.selected_slot(player.record.selected)?,
-            Unsynced::GAME_MODE => out.game_mode(player.record.game_mode)?,
+            Unsynced::GAME_MODE => out.game_mode(player.record.game_mode, player.body.is_flying)?,
             Unsynced::BREATH => out.own_looks(own, player.breath())?,
             Unsynced::HEALTH if has_ground => out.health(&player.record)?,
             Unsynced::ATTRIBUTES => {
@@ -73,6 +73,7 @@ fn sync_windows<P: Platform>(id: PlayerId, game: &mut Game<P>, out: &mut Packets
         out.furnace_flame(window, screen.heat)?;
     }
     player.widen_unsynced(&screen);
+    player.note_unconfirmed();
     if player.unsynced.contains(Unsynced::INVENTORY) {
         let slots = screen.layout().map(|cell| screen.stack(cell));
         out.window(window, player.windows.revision.next(), slots, screen.cursor())?;

@@ -38,6 +38,8 @@ pub(crate) struct ChunkPool<M: Memory> {
     side: usize,
     max_packet: usize,
     written: u64,
+    /// A wrapping count of the packets that were not found and had to be made.
+    pub made: u8,
     happenings: Cursor,
     /// How much of [`NEAREST_FIRST`] around the spawn point is prepared, and how much will be.
     prepared: usize,
@@ -47,7 +49,8 @@ pub(crate) struct ChunkPool<M: Memory> {
 impl<M: Memory> ChunkPool<M> {
     pub fn new(memory: PoolMemory<M>, max_packet: usize, prepared_radius: Option<u8>) -> Self {
         let (side, happenings) = (memory.entries.len().isqrt(), Cursor::default());
-        Self { memory, side, max_packet, written: 0, happenings, prepared: 0, prepared_radius }
+        let (written, made, prepared) = (0, 0, 0);
+        Self { memory, side, max_packet, written, made, happenings, prepared, prepared_radius }
     }
 
     pub fn clear(&mut self) {
@@ -122,6 +125,7 @@ impl<M: Memory> ChunkPool<M> {
         let (len, remainder) =
             chunk::write_chunk(version, generator, key, &mut changes, scratch, room);
         self.written += len as u64;
+        self.made = self.made.wrapping_add(1);
         PoolEntry {
             chunk: key,
             protocol: version.protocol,

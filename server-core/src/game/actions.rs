@@ -23,8 +23,10 @@ impl<P: Platform> Game<P> {
             Action::Sneak(is_sneaking) => player.body.is_sneaking = is_sneaking,
             Action::Sprint(is_sprinting) => player.body.is_sprinting = is_sprinting,
             Action::SelectHotbar(key) => player.record.selected = key,
-            Action::CloseWindow => {
-                player.windows.shown = None;
+            Action::Fly(is_flying) => player.body.is_flying = is_flying && player.is_creative(),
+            Action::CloseWindow(window) => {
+                // A newer one may be on its way to the client, which must then be told to close it.
+                player.windows.shown.take_if(|shown| *shown == window);
                 self.close_window(id);
             }
             _ if player.is_dead() => {}
@@ -83,6 +85,7 @@ impl<P: Platform> Game<P> {
     pub fn set_game_mode(&mut self, id: PlayerId, mode: GameMode) {
         let Some(player) = self.player_mut(id) else { return };
         (player.record.game_mode, player.unsaved) = (mode, true);
+        player.body.is_flying &= player.is_creative();
         player.unsynced |= Unsynced::GAME_MODE;
         self.sights.relist(id, self.players_end);
     }

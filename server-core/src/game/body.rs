@@ -61,6 +61,7 @@ const PADDING: [(BlockState, u8); 3] =
 pub(crate) struct Body {
     pub is_sneaking: bool,
     pub is_sprinting: bool,
+    pub is_flying: bool,
     /// The hand, what is in it, and the ticks to go.
     pub(super) eating: Option<(Hand, Item, u8)>,
     breath_used: u16,

@@ -52,7 +52,10 @@ impl<P: Platform> Game<P> {
             return Err(CloseReason::StorageFailed);
         }
         let record = self.load_or_admit(&name)?;
-        self.players[id.index()] = Some(Player::new(record));
+        let below = self.world.block_at(record.dimension, record.pos.block().offset(0, -1, 0));
+        let player = self.players[id.index()].insert(Player::new(record));
+        // Flight is not saved. A client that finds itself on the ground ends it.
+        player.body.is_flying = player.is_creative() && !Block::of(below).is_solid();
         self.players_end = self.players_end.max(id.index() + 1);
         self.online += 1;
         self.sights.reset(id);

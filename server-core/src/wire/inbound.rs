@@ -2,8 +2,9 @@
 
 use tinore_schemas::{BlockPos, EntityPos, Rotation};
 
+use super::outbound::FLYING;
 use super::reader::{Malformed, Reader};
-use super::windows::{Conjuring, WindowClick};
+use super::windows::{Conjuring, WindowClick, WindowId};
 use super::{EntityId, Serverbound, Version};
 
 /// The longest chat message, in UTF-16 units.
@@ -54,11 +55,12 @@ pub(crate) enum Action<'a> {
     },
     StopUsingItem,
     Click(WindowClick<'a>),
-    CloseWindow,
+    CloseWindow(WindowId),
     Conjure(Conjuring),
     Swing(Hand),
     Sneak(bool),
     Sprint(bool),
+    Fly(bool),
     Attack(EntityId),
     UseOnEntity(EntityId, Hand),
     Respawn,
@@ -161,10 +163,11 @@ impl Version {
                 _ => return Err(Malformed),
             },
             Serverbound::WindowClick => Action::Click(self.read_click(&mut r)?),
-            Serverbound::CloseWindow => Action::CloseWindow,
+            Serverbound::CloseWindow => Action::CloseWindow(WindowId(r.varint()? as u8)),
             Serverbound::SetCreativeSlot => Action::Conjure(self.read_creative_slot(&mut r)?),
             Serverbound::ArmAnimation => Action::Swing(hand(&mut r)?),
             Serverbound::PlayerInput => Action::Sneak(r.u8()? & SNEAK_KEY != 0),
+            Serverbound::Abilities => Action::Fly(r.u8()? & FLYING != 0),
             Serverbound::EntityAction => match (r.varint()?, r.varint()?) {
                 (_, action @ (1 | 2)) => Action::Sprint(action == 1),
                 _ => return Ok(None),

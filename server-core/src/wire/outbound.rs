@@ -8,6 +8,8 @@ use super::writer::{NoRoom, Sent, Writer};
 use super::{Clientbound, EntityId, Version};
 
 const SEA_LEVEL: u8 = 63;
+/// Among a player's abilities, in both directions.
+pub(super) const FLYING: u8 = 0x02;
 pub(super) const AT_REST: [u8; 24] = [0; 24];
 
 /// Whole packets for one client, in its version.
@@ -122,11 +124,15 @@ impl<'a> Packets<'a> {
         self.send(Clientbound::DeathCombatEvent, |w| w.varint(own.0).text(text))
     }
 
-    pub fn game_mode(&mut self, mode: GameMode) -> Sent {
+    pub fn game_mode(&mut self, mode: GameMode, is_flying: bool) -> Sent {
         const CHANGE_GAME_MODE: u8 = 3;
         /// Cannot be hurt, may fly, and breaks blocks at a touch.
         const CREATIVE_ABILITIES: u8 = 0x0D;
-        let abilities = if mode == GameMode::Creative { CREATIVE_ABILITIES } else { 0 };
+        let abilities = match mode {
+            GameMode::Creative if is_flying => CREATIVE_ABILITIES | FLYING,
+            GameMode::Creative => CREATIVE_ABILITIES,
+            GameMode::Survival => 0,
+        };
         let (flying_speed, walking_speed) = (0.05, 0.1);
         self.send(Clientbound::GameStateChange, |w| {
             w.u8(CHANGE_GAME_MODE).whole_f32(game_mode(mode))

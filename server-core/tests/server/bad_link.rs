@@ -2,9 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use tinore_core::wire::{Clientbound, Serverbound};
+use tinore_core::wire::{Clientbound, Serverbound, VERSIONS, Version};
 use tinore_schemas::admin::{Reply, Request};
 
+use crate::bot::Bot;
 use crate::network::*;
 use crate::sim::*;
 
@@ -25,7 +26,11 @@ struct Worst {
     without_ground: u64,
 }
 
-/// Players join at intervals and sprint apart for 40 s, talking. Then they stand until they
+fn stands(bot: &Bot) -> bool {
+    bot.packets.contains(&Clientbound::Position) && bot.chunks.contains_key(&bot.feet().chunk())
+}
+
+/// Players of all versions join at intervals and sprint apart for 40 s, talking. Then they stand until they
 /// have their whole view.
 fn play(sockets: Sockets, join_every_ms: u64) -> Worst {
     let stalls = [18_000, 26_000, 34_000];
@@ -43,7 +48,8 @@ fn play(sockets: Sockets, join_every_ms: u64) -> Worst {
         }
         assert!(now < 90_000, "a view never filled");
         while net.peers.len() < PLAYERS && now >= net.peers.len() as u64 * join_every_ms {
-            net.connect(&format!("Player{}", net.peers.len()));
+            let number = net.peers.len();
+            net.connect(&format!("Player{number}"), &VERSIONS[number % VERSIONS.len()], false);
         }
         if stalls.contains(&now) {
             net.stall = now..now + STALL_MS;
@@ -51,8 +57,7 @@ fn play(sockets: Sockets, join_every_ms: u64) -> Worst {
         net.step();
         for (number, Peer { bot, .. }) in net.peers.iter_mut().enumerate() {
             if !has_ground[number] {
-                let is_placed = bot.packets.contains(&Clientbound::Position);
-                has_ground[number] = is_placed && bot.chunks.contains_key(&bot.feet().chunk());
+                has_ground[number] = stands(bot);
                 worst.join = worst.join.max(now - number as u64 * join_every_ms);
                 continue;
             }
@@ -123,7 +128,53 @@ fn eight_play_on_a_bad_link_through_a_desktop_s_sockets() {
 #[test]
 fn one_player_far_away_gets_most_of_the_link() {
     let mut net = Network::new(Sim::of("classic"), DESKTOP_SOCKETS);
-    net.connect("Alex");
+    net.connect("Alex", &VERSIONS[0], false);
     (0..4_000).for_each(|_| net.step());
     assert_eq!(net.peers[0].bot.chunks.len(), 13 * 13);
+}
+
+/// Until the last of eight alike, who all join at once, has ground.
+fn join_ms(sockets: Sockets, version: &Version, lacks_core_pack: bool) -> u64 {
+    let mut net = Network::new(Sim::of("classic"), sockets);
+    let start = net.now_ms;
+    for number in 0..PLAYERS {
+        net.connect(&format!("Player{number}"), version, lacks_core_pack);
+    }
+    while !net.peers.iter().all(|peer| stands(&peer.bot)) && net.now_ms < start + 5_000 {
+        net.step();
+    }
+    net.now_ms - start
+}
+
+#[test]
+fn ground_comes_within_two_seconds_but_for_26_1_without_the_core_pack() {
+    for sockets in [BOARD_SOCKETS, DESKTOP_SOCKETS] {
+        for version in VERSIONS {
+            let [with, without] = [false, true].map(|lacks| join_ms(sockets, version, lacks));
+            println!("sockets of {sockets:?}, {version:?}: {with} ms with, {without} ms without");
+            // 26.1's registries in full and its tags are 12.5 KB, and miss the target of 2 s.
+            let most_without = if version.protocol == 775 { 2_600 } else { 2_000 };
+            assert!(with <= 2_000 && without <= most_without, "{version:?}");
+        }
+    }
+}
+
+#[test]
+fn a_route_that_turns_slower_for_good_is_not_taken_for_a_queue_for_good() {
+    let mut net = Network::new(Sim::of("classic"), DESKTOP_SOCKETS);
+    net.delay_ms = 10;
+    net.connect("Alex", &VERSIONS[0], false);
+    (0..4_000).for_each(|_| net.step());
+    net.delay_ms = 60;
+    let mut last_view_ms = 0;
+    for x in [1_000.0, 2_000.0] {
+        let (start, sent) = (net.now_ms, net.peers[0].bot.chunks_received.len());
+        net.peers[0].bot.go([x, 150.0, 0.0]);
+        while net.peers[0].bot.chunks_received.len() < sent + 13 * 13 && net.now_ms < 90_000 {
+            net.step();
+        }
+        last_view_ms = net.now_ms - start;
+    }
+    println!("a view on a route that turned slower: {last_view_ms} ms");
+    assert!(last_view_ms < 4_000, "{last_view_ms} ms");
 }

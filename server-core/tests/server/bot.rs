@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use tinore_core::ConnId;
-use tinore_core::wire::{Clientbound, Serverbound, VERSIONS};
+use tinore_core::wire::{Clientbound, Serverbound, VERSIONS, Version};
 use tinore_schemas::{BlockPos, BlockState, ChunkPos, Item, ItemStack};
 
 use crate::chunk::Chunk;
@@ -51,12 +51,12 @@ impl<'a> Fields<'a> {
         [(); 3].map(|()| f64::from_be_bytes(self.take()))
     }
 
-    fn stack(&mut self) -> ItemStack {
+    fn stack(&mut self, version: &Version) -> ItemStack {
         let count = self.varint() as u8;
         if count == 0 {
             return ItemStack::EMPTY;
         }
-        let item = Item(self.varint() as u16);
+        let item = version.stored_item(self.varint() as u16).unwrap();
         let damage = match self.take() {
             [0, 0] => 0,
             [1, 0] if self.take() == [3] => self.varint() as u16,
@@ -94,6 +94,9 @@ pub enum Stage {
 pub struct Bot {
     pub id: Option<ConnId>,
     pub stage: Stage,
+    /// The oldest, until it logs in as another.
+    pub version: Option<&'static Version>,
+    pub lacks_core_pack: bool,
     /// Bytes that it takes each time that it is served; 0 for a stalled client.
     pub appetite: usize,
     pub ignores_keep_alives: bool,
@@ -117,6 +120,7 @@ pub struct Bot {
     pub revision: i32,
     pub health: u8,
     pub food: u8,
+    pub abilities: u8,
     pub messages: Vec<String>,
     pub packets: Vec<Clientbound>,
     pub acknowledged: i32,
@@ -124,16 +128,20 @@ pub struct Bot {
 }
 
 impl Bot {
+    fn version(&self) -> &'static Version {
+        self.version.unwrap_or(&VERSIONS[0])
+    }
+
     pub fn log_in(&mut self, protocol: i32, name: &str) {
-        self.stage = Stage::Login;
+        (self.stage, self.version) = (Stage::Login, Version::of(protocol));
         self.outgoing.extend(handshake(protocol, "localhost", 2));
         self.outgoing.extend(prefixed(&[vec![0], prefixed(name.as_bytes()), vec![0; 16]].concat()));
     }
 
     pub fn send(&mut self, kind: Serverbound, fields: &[&[u8]]) {
         let lookup = |id| match self.stage {
-            Stage::Play => VERSIONS[0].play_packet(id),
-            _ => VERSIONS[0].config_packet(id),
+            Stage::Play => self.version().play_packet(id),
+            _ => self.version().config_packet(id),
         };
         let id = (0..128).find(|&id| lookup(id) == Some(kind)).unwrap();
         self.outgoing.extend(prefixed(&[&[0, id as u8], &fields.concat()[..]].concat()));
@@ -151,6 +159,13 @@ impl Bot {
 
     pub fn chat(&mut self, text: &str) {
         self.send(Serverbound::ChatMessage, &[&prefixed(text.as_bytes()), &[0; 22]]);
+    }
+
+    pub fn attack(&mut self, entity: i32) {
+        match self.version().serverbound_id(Serverbound::Attack) {
+            Some(_) => self.send(Serverbound::Attack, &[&varint(entity)]),
+            None => self.send(Serverbound::UseEntity, &[&varint(entity), &[1, 0]]),
+        }
     }
 
     /// Begins and ends a dig at once, which the server forgives once a second for soft blocks.
@@ -252,11 +267,14 @@ impl Bot {
     }
 
     fn configure(&mut self, id: u8, fields: &mut Fields<'_>) {
-        let is = |kind| VERSIONS[0].id(kind) == id;
+        let version = self.version();
+        let is = |kind| version.id(kind) == id;
         if is(Clientbound::ConfigDisconnect) {
             self.refusal = Some(fields.text());
         } else if is(Clientbound::ConfigSelectKnownPacks) {
-            self.send(Serverbound::ConfigSelectKnownPacks, &[fields.rest()]);
+            let offered = fields.rest();
+            let known = if self.lacks_core_pack { &[0] } else { offered };
+            self.send(Serverbound::ConfigSelectKnownPacks, &[known]);
         } else if is(Clientbound::ConfigFinishConfiguration) {
             self.send(Serverbound::ConfigFinishConfiguration, &[]);
             self.stage = Stage::Play;
@@ -267,6 +285,7 @@ impl Bot {
 
     fn play(&mut self, id: u8, f: &mut Fields<'_>) {
         use Clientbound::*;
+        let version = self.version();
         if self.scenery.as_mut().is_some_and(|scenery| scenery.take(id, f.0)) {
             f.rest();
             return;
@@ -277,9 +296,9 @@ impl Bot {
             UnloadChunk, KeepAlive, KickDisconnect, SystemChat, WindowItems, SetSlot, PlayerInfo, PlayerRemove,
             AcknowledgePlayerDigging, SpawnEntity, EntityDestroy, EntityMoveLook, SyncEntityPosition,
             OpenWindow, CloseWindow, UpdateHealth, EntityVelocity, Collect, WorldEvent, EntityStatus,
-            Respawn, DamageEvent,
+            Respawn, DamageEvent, Abilities,
         ];
-        let Some(kind) = known.into_iter().find(|&kind| VERSIONS[0].id(kind) == id) else {
+        let Some(kind) = known.into_iter().find(|&kind| version.id(kind) == id) else {
             f.rest();
             return;
         };
@@ -296,7 +315,7 @@ impl Bot {
                 (self.pos, _) = (f.doubles(), f.take::<36>());
             }
             MapChunk => {
-                let chunk = Chunk::decode(f.rest());
+                let chunk = Chunk::decode_as(version, f.rest());
                 self.chunks_received.push(chunk.pos);
                 self.chunks.insert(chunk.pos, chunk);
             }
@@ -306,7 +325,8 @@ impl Bot {
                 self.chunks.get_mut(&pos).unwrap().apply(f.rest());
             }
             BlockChange => {
-                let (pos, state) = (f.block_pos(), BlockState(f.varint() as u16));
+                let (pos, state) =
+                    (f.block_pos(), version.stored_block(f.varint() as u16).unwrap());
                 if let Some(chunk) = self.chunks.get_mut(&pos.chunk()) {
                     chunk.set_block(pos, state);
                 }
@@ -327,14 +347,14 @@ impl Bot {
                 let [window, revision, slots] = [(); 3].map(|()| f.varint());
                 self.inventory.resize(47, ItemStack::EMPTY);
                 for slot in 0..slots as usize {
-                    let stack = f.stack();
+                    let stack = f.stack(version);
                     self.slot(window, slot).into_iter().for_each(|slot| *slot = stack);
                 }
-                (self.inventory[46], self.revision) = (f.stack(), revision);
+                (self.inventory[46], self.revision) = (f.stack(version), revision);
             }
             SetSlot => {
                 let (window, revision) = (f.varint(), f.varint());
-                let (slot, stack) = (i16::from_be_bytes(f.take()) as usize, f.stack());
+                let (slot, stack) = (i16::from_be_bytes(f.take()) as usize, f.stack(version));
                 self.slot(window, slot).into_iter().for_each(|slot| *slot = stack);
                 self.revision = revision;
             }
@@ -349,6 +369,7 @@ impl Bot {
                 (self.health, self.food) = (f32::from_be_bytes(f.take()) as u8, f.varint() as u8);
                 f.take::<4>();
             }
+            Abilities => [self.abilities, ..] = f.take::<9>(),
             AcknowledgePlayerDigging => self.acknowledged = f.varint(),
             _ => self.watch_entities(kind, f),
         }
@@ -368,11 +389,12 @@ impl Bot {
             Clientbound::SpawnEntity => {
                 let (id, uuid, type_id) = (f.varint(), f.take(), f.varint());
                 assert!(
-                    type_id != VERSIONS[0].player_type().into()
+                    type_id != self.version().player_type().into()
                         || self.tab_list.contains_key(&uuid)
                 );
                 assert_eq!(self.entities.insert(id, f.doubles()), None);
-                f.take::<10>();
+                // Three angles, the data, and a velocity of zero, which later became one byte.
+                assert_eq!(f.rest().len(), if self.version().protocol == 772 { 10 } else { 5 });
             }
             Clientbound::EntityDestroy => {
                 assert_eq!(f.varint(), 1);

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use tinore_core::Link;
 use tinore_core::data::{blocks, items};
 use tinore_core::wire::{Clientbound, Serverbound};
+use tinore_core::{Link, Transmit};
 use tinore_schemas::Settings;
-use tinore_schemas::admin::Request;
+use tinore_schemas::admin::{CloseReason, Request};
 
 use crate::bot::{Bot, Stage, handshake, prefixed, varint};
 use crate::script::*;
@@ -291,6 +291,46 @@ fn a_player_who_asks_much_and_reads_nothing_holds_up_nobody_s_chat() {
             sim[sam].chat(&"y".repeat(256));
             sim.run(Duration::ZERO);
             assert!(sim.has_logged("<Sam> yyy"), "{kind:?} after {wait} ticks");
+        }
+    }
+}
+
+#[test]
+fn one_call_makes_four_chunks_however_much_room_it_has() {
+    let mut sim = Sim::new();
+    let alex = sim.join("Alex");
+    sim[alex].go([5_000.0, 150.0, 0.0]);
+    let (id, bytes) = (sim[alex].id.unwrap(), std::mem::take(&mut sim[alex].outgoing));
+    sim.server.handle_input(sim.now, id, &bytes);
+    let (mut room, mut most) = (vec![0; 1 << 16], 0);
+    while let Transmit::Bytes(len) = sim.server.poll_transmit(sim.now, id, &mut room) {
+        sim[alex].chunks_received.clear();
+        sim[alex].receive(&room[..len]);
+        most = most.max(sim[alex].chunks_received.len());
+    }
+    assert_eq!(most, 4);
+}
+
+#[test]
+fn sixteen_players_may_leave_while_a_client_reads_nothing() {
+    for (leavers, stays) in [(16, true), (17, false)] {
+        let (mut sim, alex) = rested();
+        let sam = sim.join("Sam");
+        assert_eq!(sim[alex].tab_list.len(), 2);
+        sim[alex].appetite = 0;
+        sim.hang_up(sam);
+        for number in 1..leavers {
+            let visitor = sim.join(&format!("Visitor{number}"));
+            sim.hang_up(visitor);
+        }
+        sim.run(SECOND);
+        sim[alex].appetite = usize::MAX;
+        sim.run(TICK);
+        if stays {
+            assert_eq!((sim[alex].id.is_some(), sim[alex].tab_list.len()), (true, 1));
+        } else {
+            sim.assert_closed(alex, &CloseReason::TooSlow.to_string());
+            assert_eq!(sim[alex].refusal, Some(CloseReason::TooSlow.to_string()));
         }
     }
 }

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
+use tinore_core::wire::Version;
 use tinore_core::{Instant, Transmit};
 
 use crate::bot::Bot;
@@ -53,6 +54,8 @@ pub struct Network {
     pub now_ms: u64,
     /// While it lasts, nothing leaves the queue.
     pub stall: Range<u64>,
+    /// Lower it only while nothing travels.
+    pub delay_ms: u64,
     sockets: Sockets,
     queue: VecDeque<Segment>,
     credit: usize,
@@ -63,13 +66,23 @@ impl Network {
     pub fn new(sim: Sim, sockets: Sockets) -> Self {
         let (peers, queue, travelling) = Default::default();
         let now_ms = sim.now.0 / 1000;
-        Self { sim, peers, now_ms, stall: 0..0, sockets, queue, credit: 0, travelling }
+        Self {
+            sim,
+            peers,
+            now_ms,
+            stall: 0..0,
+            delay_ms: DELAY_MS,
+            sockets,
+            queue,
+            credit: 0,
+            travelling,
+        }
     }
 
     /// Starts with TCP's own handshake.
-    pub fn connect(&mut self, name: &str) {
-        let mut bot = Bot { view_distance: 6, ..Bot::default() };
-        bot.log_in(772, name);
+    pub fn connect(&mut self, name: &str, version: &Version, lacks_core_pack: bool) {
+        let mut bot = Bot { view_distance: 6, lacks_core_pack, ..Bot::default() };
+        bot.log_in(version.protocol.into(), name);
         self.queue.push_back(Segment { peer: self.peers.len(), way: UP, bytes: vec![], frees: 0 });
         self.peers.push(Peer { bot, ..Peer::default() });
     }
@@ -105,7 +118,7 @@ impl Network {
             self.queue.pop_front_if(|it| HEADER + it.bytes.len() <= self.credit)
         {
             self.credit -= HEADER + segment.bytes.len();
-            self.travelling.push_back((self.now_ms + DELAY_MS, segment));
+            self.travelling.push_back((self.now_ms + self.delay_ms, segment));
         }
         while let Some((_, segment)) = self.travelling.pop_front_if(|it| it.0 <= self.now_ms) {
             let peer = &mut self.peers[segment.peer];

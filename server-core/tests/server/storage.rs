@@ -185,3 +185,21 @@ fn a_player_who_leaves_while_the_store_has_no_room_is_saved_once_it_has() {
         assert_eq!(sim[alex].count(items::DIAMOND), 0);
     }
 }
+
+#[test]
+fn the_owner_is_first_warned_at_eighty_percent_and_only_once_there() {
+    let (mut sim, mut corner, mut permille) = (Sim::new(), CORNER, 0);
+    while permille < 820 {
+        let height = if permille < 750 { 15 } else { 0 };
+        sim.fill(corner, corner.offset(15, height, 15), blocks::GLASS);
+        corner = if corner.y < 280 {
+            corner.offset(0, height + 1, 0)
+        } else {
+            corner.offset(16, -180, 0)
+        };
+        permille = sim.status().changes.full_permille;
+        let warnings: Vec<_> = sim.log.iter().filter(|line| line.ends_with("% full")).collect();
+        let expected = ["the world's store is 80% full"];
+        assert_eq!(warnings, expected[..usize::from(permille >= 800)], "at {permille}");
+    }
+}

@@ -203,3 +203,28 @@ fn a_bed_at_the_end_of_a_tunnel_brings_its_sleeper_back_inside() {
     respawn(&mut sim, alex);
     assert_eq!((sim[alex].health, sim[alex].feet()), (20, YARD));
 }
+
+#[test]
+fn a_creative_player_goes_on_flying_in_another_dimension_and_after_a_rejoin() {
+    const FLYING: u8 = 2;
+    let mut sim = Sim::with_yard();
+    let alex = sim.enter_yard("Alex", 0);
+    let set_mode = |sim: &mut Sim, mode| sim.order(Command::SetGameMode(name("Alex"), mode));
+    sim[alex].send(Serverbound::Abilities, &[&[FLYING]]);
+    set_mode(&mut sim, GameMode::Creative);
+    assert_eq!(sim[alex].abilities, 0x0D);
+
+    sim[alex].send(Serverbound::Abilities, &[&[FLYING]]);
+    let (dimension, pos) = (Dimension::ALL[2], EntityPos::standing_in(YARD));
+    sim.order(Command::Teleport { name: name("Alex"), dimension, pos, rotation: None });
+    assert!(sim[alex].packets.contains(&Clientbound::Respawn));
+    assert_eq!(sim[alex].abilities, 0x0D | FLYING);
+
+    sim.hang_up(alex);
+    let alex = sim.join("Alex");
+    assert_eq!(sim[alex].abilities, 0x0D | FLYING);
+    set_mode(&mut sim, GameMode::Survival);
+    assert_eq!(sim[alex].abilities, 0);
+    set_mode(&mut sim, GameMode::Creative);
+    assert_eq!(sim[alex].abilities, 0x0D);
+}

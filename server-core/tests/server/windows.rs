@@ -344,3 +344,29 @@ fn a_creative_client_hears_of_its_own_change_only_if_the_server_kept_something_e
         assert_eq!(sim[alex].packets.contains(&Clientbound::SetSlot), is_told);
     }
 }
+
+#[test]
+fn a_slot_that_is_sent_while_the_client_closes_its_window_is_sent_again() {
+    let mut sim = Sim::with_yard();
+    sim.put(BESIDE, blocks::CHEST);
+    let alex = sim.enter_yard("Alex", 0);
+    sim.open(alex, BESIDE);
+    sim[alex].close_window();
+    let on_its_way = std::mem::take(&mut sim[alex].outgoing);
+    sim.hand("Alex", items::DIAMOND, 3);
+    assert_eq!(sim[alex].count(items::DIAMOND), 0);
+    sim.feed(alex, &on_its_way);
+    assert_eq!(sim[alex].count(items::DIAMOND), 3);
+}
+
+#[test]
+fn a_window_that_opens_while_the_client_closes_another_does_not_stay_as_a_ghost() {
+    let mut sim = Sim::with_yard();
+    sim.put(BESIDE, blocks::CHEST);
+    let alex = sim.enter_yard("Alex", 0);
+    sim[alex].close_window();
+    let on_its_way = std::mem::take(&mut sim[alex].outgoing);
+    sim.open(alex, BESIDE);
+    sim.feed(alex, &on_its_way);
+    assert_eq!(sim[alex].window, None);
+}

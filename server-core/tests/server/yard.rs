@@ -1,11 +1,9 @@
 //! A flat stone yard in the sky, far from any animal, and the owner's commands for setting a scene.
 
 use tinore_core::data::blocks;
-use tinore_core::wire::Serverbound;
 use tinore_schemas::admin::{Command, MobInfo, MobKind, Reply, Request};
 use tinore_schemas::*;
 
-use crate::bot::varint;
 use crate::sim::*;
 
 /// Where feet go.
@@ -89,7 +87,7 @@ impl Sim {
     }
 
     pub fn attack(&mut self, bot: BotId, entity: i32) {
-        self[bot].send(Serverbound::UseEntity, &[&varint(entity), &[1, 0]]);
+        self[bot].attack(entity);
         self.run(TICK);
     }
 

@@ -38,6 +38,9 @@ pub(crate) struct Windows {
     pub revision: Revision,
     /// A bit for each slot of the open container that changed.
     pub unsynced_container: u32,
+    /// A bit for each inventory slot that was sent in this window since the client last showed
+    /// that it was up to date. A client drops what comes for a window that it has closed.
+    unconfirmed_slots: u64,
     opened: u8,
     drag: Option<Drag>,
 }
@@ -66,8 +69,9 @@ impl<P: Platform> Game<P> {
     /// What was on the cursor or in a grid goes back to the inventory, or else to the ground, or
     /// else stays where it is, and is saved there.
     pub(super) fn close_window(&mut self, id: PlayerId) -> Option<()> {
-        let windows = &mut self.player_mut(id)?.windows;
-        (windows.open, windows.drag) = (None, None);
+        let player = self.player_mut(id)?;
+        (player.windows.open, player.windows.drag) = (None, None);
+        player.unsynced_slots |= core::mem::take(&mut player.windows.unconfirmed_slots);
         for slot in [CURSOR].into_iter().chain(OWN_GRID).chain(TABLE_GRID) {
             let player = self.player_mut(id)?;
             let stack = player.record.inventory[slot];
@@ -112,9 +116,13 @@ impl<P: Platform> Game<P> {
         let done = if is_current { self.carry_out(id, click.click) } else { Err(None) };
         let player = self.player_mut(id)?;
         let is_informed = player.windows.revision == click.revision;
-        match &done {
-            Ok(screen) if is_informed => syncing::compare(player, screen, click),
-            _ => player.unsynced |= Unsynced::INVENTORY,
+        if let Ok(screen) = &done {
+            syncing::compare(player, screen, click);
+        }
+        if is_informed && done.is_ok() {
+            player.windows.unconfirmed_slots = 0;
+        } else {
+            player.unsynced |= Unsynced::INVENTORY;
         }
         // Sending a container's window again does not correct the off hand, which it lacks.
         if done.is_err() && matches!(click.click, Click::Swap(_, None)) {

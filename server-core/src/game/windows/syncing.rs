@@ -9,6 +9,8 @@ use crate::wire::{Click, WindowClick};
 
 /// The small grid, the armour and the off hand.
 const HIDDEN_BY_WINDOWS: u64 = ((1 << BACKPACK.start) - 2) | 1 << OFF_HAND;
+/// The backpack and the hotbar.
+const IN_EVERY_WINDOW: u64 = (1 << OFF_HAND) - (1 << BACKPACK.start);
 
 impl Player {
     pub fn is_cell_unsynced(&self, cell: usize) -> bool {
@@ -34,6 +36,13 @@ impl Player {
         self.unsynced_slots & !hidden != 0
             || self.windows.unsynced_container != 0
             || self.unsynced.contains(Unsynced::INVENTORY)
+    }
+
+    /// Before the unsynced slots are sent.
+    pub fn note_unconfirmed(&mut self) {
+        if self.windows.open.is_some() {
+            self.windows.unconfirmed_slots |= self.unsynced_slots & IN_EVERY_WINDOW;
+        }
     }
 
     pub fn note_window_sent(&mut self, screen: &Screen) {

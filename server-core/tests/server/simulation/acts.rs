@@ -11,7 +11,7 @@ use tinore_schemas::*;
 use super::events::Event;
 use super::people::NAMES;
 use super::run::Run;
-use crate::bot::{prefixed, varint};
+use crate::bot::prefixed;
 use crate::sim::*;
 
 /// In the player's own window.
@@ -237,7 +237,7 @@ impl Run {
             let target = self.pick(&near);
             self.hold(bot, items::STONE_SWORD);
             self.sim[bot].packets.clear();
-            self.sim[bot].send(Serverbound::UseEntity, &[&varint(target), &[1, 0]]);
+            self.sim[bot].attack(target);
             self.flush();
             // Entity ids count the connections from 1, and then the mobs.
             let is_player = target as usize <= tinore_core::BoardServerMemory::GAME_CONNECTIONS;

@@ -1,4 +1,4 @@
-//! The invariants: the ledger, the clients' blocks, and the server's places.
+//! The invariants: the ledger, the clients' blocks and pockets, and the server's places.
 
 use tinore_core::{BoardServerMemory, Link, most_players};
 use tinore_schemas::admin::{BulkKind, Command, Reply, Request, Work};
@@ -32,16 +32,22 @@ impl Run {
         self.events.note(Event::Audited);
         self.events.note_if(agreement.is_exact, Event::ExactlyAudited);
         self.events.note_if(agreement.has_expired, Event::Expired);
-        (0..self.people.len()).for_each(|person| self.compare_blocks(person, &world));
+        (0..self.people.len()).for_each(|person| self.compare_client(person, &world));
         self.check_readings();
     }
 
-    fn compare_blocks(&mut self, person: usize, world: &Backup) {
+    fn compare_client(&mut self, person: usize, world: &Backup) {
         let Person { name: who, bot, line, .. } = self.people[person];
         if line != Line::Good || !self.people[person].is_in_game(&self.sim) {
             return;
         }
         let player = &world.players[&name(who)];
+        let pockets = 9..45;
+        assert_eq!(
+            self.sim[bot].inventory[pockets.clone()],
+            player.inventory[pockets],
+            "{who}'s pockets"
+        );
         let (feet, radius) = (player.pos.block(), u32::from(self.sim[bot].view_distance));
         let mut scenery = self.sim[bot].scenery.take().unwrap();
         let mut count = 0;

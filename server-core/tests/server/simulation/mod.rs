@@ -70,6 +70,15 @@ fn tamper(run: &mut Run, pos: BlockPos, state: BlockState) {
 }
 
 #[test]
+#[should_panic(expected = "Ada's pockets")]
+fn a_stale_slot_is_noticed() {
+    let mut run = sound_run();
+    let bot = run.people[0].bot;
+    run.sim[bot].inventory[20] = ItemStack::new(items::DIAMOND, 1);
+    run.audit();
+}
+
+#[test]
 #[should_panic(expected = "doubled slime: 9 too many")]
 fn a_doubled_item_is_noticed() {
     let mut run = sound_run();

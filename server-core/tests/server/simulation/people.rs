@@ -2,7 +2,7 @@
 
 use proptest::prelude::RngExt;
 use tinore_core::terrain::Generator;
-use tinore_core::wire::{Clientbound, Serverbound};
+use tinore_core::wire::{Clientbound, Serverbound, VERSIONS};
 use tinore_core::{Instant, Link};
 use tinore_schemas::*;
 
@@ -53,9 +53,10 @@ pub fn dimension_of(bot: &Bot) -> Option<Dimension> {
 impl Run {
     pub fn arrive(&mut self, name: &'static str) {
         let bot = self.sim.connect(Link::Game { peer: LOOPBACK });
-        self.sim[bot].scenery = Some(Scenery::default());
+        let version = &VERSIONS[self.below(VERSIONS.len())];
+        self.sim[bot].scenery = Some(Scenery::new(version));
         self.sim[bot].view_distance = if self.one_in(10) { 3 } else { 2 };
-        self.sim[bot].log_in(772, name);
+        self.sim[bot].log_in(version.protocol.into(), name);
         let (goal, digging, dimension) = Default::default();
         self.people.push(Person { name, bot, line: Line::Good, goal, digging, dimension });
     }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use tinore_core::terrain::{Builtin, Canvas, Generator};
-use tinore_core::wire::{Clientbound, VERSIONS};
+use tinore_core::wire::{Clientbound, Version};
 use tinore_schemas::*;
 use xxhash_rust::xxh32::xxh32;
 
@@ -19,8 +19,8 @@ struct Held {
     updates: Vec<(BlockPos, BlockState)>,
 }
 
-#[derive(Default)]
 pub struct Scenery {
+    version: &'static Version,
     pub dimension: Option<Dimension>,
     chunks: BTreeMap<ChunkPos, Held>,
 }
@@ -30,9 +30,14 @@ pub struct Scenery {
 pub struct Decoded(HashMap<(ChunkKey, usize, u32), Vec<LocalChange>>);
 
 impl Scenery {
+    pub fn new(version: &'static Version) -> Self {
+        Self { version, dimension: None, chunks: BTreeMap::new() }
+    }
+
     /// Returns false for a packet that is not about blocks.
     pub fn take(&mut self, id: u8, body: &[u8]) -> bool {
-        let is = |kind| VERSIONS[0].id(kind) == id;
+        let version = self.version;
+        let is = |kind| version.id(kind) == id;
         let int = |at: usize| i32::from_be_bytes(*body[at..].first_chunk().unwrap());
         if is(Clientbound::MapChunk) {
             let held = Held { packet: Some(body.to_vec()), ..Held::default() };
@@ -40,9 +45,7 @@ impl Scenery {
         } else if is(Clientbound::UnloadChunk) {
             assert!(self.chunks.remove(&ChunkPos::new(int(4), int(0))).is_some());
         } else if is(Clientbound::MultiBlockChange) {
-            section_update(&VERSIONS[0], body)
-                .into_iter()
-                .for_each(|(pos, state)| self.set(pos, state));
+            section_update(version, body).into_iter().for_each(|(pos, state)| self.set(pos, state));
         } else {
             return false;
         }
@@ -76,12 +79,13 @@ impl Scenery {
         terrain: &Builtin,
         decoded: &mut Decoded,
     ) -> impl Iterator<Item = (ChunkKey, &[LocalChange])> {
-        let dimension = self.dimension.unwrap();
+        let (dimension, version) = (self.dimension.unwrap(), self.version);
         self.chunks.iter_mut().map(move |(&pos, held)| {
             let key = ChunkKey::new(dimension, pos);
             if let Some(packet) = held.packet.take() {
                 let known = decoded.0.entry((key, packet.len(), xxh32(&packet, 0)));
-                held.differences = known.or_insert_with(|| decode(&packet, key, terrain)).clone();
+                held.differences =
+                    known.or_insert_with(|| decode(version, &packet, key, terrain)).clone();
             }
             for (pos, state) in held.updates.drain(..) {
                 let change = (state != terrain.block_at(dimension, pos)).then_some(state);
@@ -92,8 +96,13 @@ impl Scenery {
     }
 }
 
-fn decode(packet: &[u8], key: ChunkKey, terrain: &Builtin) -> Vec<LocalChange> {
-    let (chunk, mut differences) = (Chunk::decode(packet), Vec::new());
+fn decode(
+    version: &'static Version,
+    packet: &[u8],
+    key: ChunkKey,
+    terrain: &Builtin,
+) -> Vec<LocalChange> {
+    let (chunk, mut differences) = (Chunk::decode_as(version, packet), Vec::new());
     terrain.with_painter(key, |painter| {
         for (section, states) in chunk.blocks.chunks(4096).enumerate() {
             let canvas = Canvas::painted(painter, section);
