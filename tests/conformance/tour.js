@@ -89,7 +89,9 @@ async function meet ({ world, players, everyone, exec }) {
   await exec(`tp @a 8.5 ${FEET} 18.5`)
   await everyone(player => player.gets('multi_block_change', ({ chunkCoordinates: { x, y } }) => x === 1 && y === 18))
   await everyone(player => player.gets('multi_block_change', ({ chunkCoordinates: { x, y } }) => x === 0 && y === FEET >> 4))
-  await everyone(player => player.gets('spawn_entity', ({ entityId, y }) => y === FEET && players.some(({ id }) => id === entityId)))
+  // If all are moved and have their ground within one tick, they never lose sight of each other.
+  const arrivals = ['spawn_entity', 'sync_entity_position']
+  await everyone(player => player.gets(arrivals, ({ entityId, y }) => y === FEET && players.some(({ id }) => id === entityId)))
   await exec(`tp @a 8.5 ${FEET} 8.5`)
   await everyone(player => player.gets('sync_entity_position'))
   await everyone(player => player.catchUp())

@@ -39,10 +39,10 @@ export class Visitor {
     this.client.state = 'play'
   }
 
-  /** Waits for a packet that has not been claimed yet, and claims it. */
+  /** Waits for a packet of this name, or of one of these, that has not been claimed yet, and claims it. */
   async gets (name, isWanted = () => true) {
     for (const end = Date.now() + 20_000; Date.now() < end && !this.error; await sleep(5)) {
-      const index = this.unclaimed.findIndex(packet => packet.name === name && isWanted(packet.fields))
+      const index = this.unclaimed.findIndex(packet => [name].flat().includes(packet.name) && isWanted(packet.fields))
       if (index >= 0) return this.unclaimed.splice(index, 1)[0].fields
     }
     assert.fail(`${this.name} never got ${name}: ${this.error ?? JSON.stringify(this.unclaimed.at(-1))}`)
