@@ -30,6 +30,22 @@ pub(super) fn sync<P: Platform>(
     sent
 }
 
+/// A client refuses a player while it still shows another with the same UUID.
+pub(super) fn remove_departed<P: Platform>(
+    viewer: PlayerId,
+    game: &mut Game<P>,
+    out: &mut Packets<'_>,
+) -> Sent {
+    for entity in game.entity_slots(0).take_while(|entity| matches!(entity, Entity::Player(_))) {
+        let sight = game.sight(viewer, entity);
+        if sight.contains(Sight::GONE) {
+            out.remove_entity(game.entity_id(entity))?;
+            game.set_sight(viewer, entity, sight & Sight::LISTED);
+        }
+    }
+    Ok(())
+}
+
 /// `sight` follows each packet, so it is true even if room runs out between two.
 fn catch_up<P: Platform>(
     sight: &mut Sight,

@@ -314,6 +314,9 @@ impl Session {
 
     fn sync_entities<P: Platform>(&mut self, game: &mut Game<P>, out: &mut Packets<'_>) -> Sent {
         // Before any addition, in case the same name has come back.
+        if self.departures < game.departures.head() {
+            entities::remove_departed(self.id, game, out)?;
+        }
         while let Ok(Some(uuid)) = game.departures.peek(self.departures) {
             out.unlist_player(uuid)?;
             self.departures.advance(1);

@@ -145,3 +145,17 @@ fn only_after_a_quick_login_does_a_view_come_with_no_keep_alive_answered() {
         assert_eq!(sim[alex].chunks.len() == 25, gets_all);
     }
 }
+
+#[test]
+fn a_name_that_comes_back_in_an_earlier_slot_is_removed_before_it_is_shown_again() {
+    use Clientbound::{EntityDestroy, SpawnEntity};
+    let mut sim = Sim::of("flat");
+    let [first, viewer, _] = ["First", "Viewer", "Sam"].map(|name| sim.join(name));
+    sim.hang_up(first);
+    sim.run(TICK * 2);
+    sim[viewer].packets.clear();
+    sim.join("Sam");
+    let packets = sim[viewer].packets.iter().copied();
+    let seen: Vec<_> = packets.filter(|it| [EntityDestroy, SpawnEntity].contains(it)).collect();
+    assert_eq!(seen[..2], [EntityDestroy, SpawnEntity]);
+}
