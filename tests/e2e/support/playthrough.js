@@ -2,29 +2,12 @@
 import assert from 'node:assert/strict'
 import { Vec3 } from 'vec3'
 import { count, join, leave, sees, until } from './bots.js'
+import { approach, flatDistance, standOn } from './walking.js'
 
 const UP = new Vec3(0, 1, 0)
 const MEATS = { cow: 'beef', pig: 'porkchop', sheep: 'mutton', chicken: 'chicken' }
 
-const flatDistance = (a, b) => Math.hypot(a.x - b.x, a.z - b.z)
 const find = (bot, name, options) => bot.findBlocks({ matching: bot.registry.blocksByName[name].id, maxDistance: 48, ...options })
-
-/** Walks and jumps towards a place that may move, sidestepping whatever is too high to jump. */
-async function approach (bot, place, distance) {
-  for (let tick = 0, sidestep = 0; flatDistance(bot.entity.position, place()) > distance; tick++) {
-    assert.ok(tick < 1200, `${bot.username} is stuck at ${bot.entity.position}`)
-    const { position, isCollidedHorizontally, isInWater } = bot.entity
-    const way = place().minus(position)
-    await bot.look(Math.atan2(-way.x, -way.z), 0, true)
-    sidestep = isCollidedHorizontally && tick % 20 === 0 ? 8 : sidestep - 1
-    bot.setControlState('forward', true)
-    bot.setControlState('sneak', flatDistance(position, place()) < 0.6)
-    bot.setControlState('jump', isCollidedHorizontally || isInWater)
-    bot.setControlState('left', sidestep > 0)
-    await bot.waitForTicks(1)
-  }
-  bot.clearControlStates()
-}
 
 async function hold (bot, name) {
   await bot.equip(bot.inventory.items().find(item => item.name === name), 'hand')
@@ -105,7 +88,7 @@ export async function playThrough (t, world) {
   const meat = await hunt(bot)
 
   const [top, ores] = prospect(bot)
-  await approach(bot, () => top.offset(0.5, 0, 0.5), 0.12)
+  await standOn(bot, top)
   await hold(bot, 'wooden_pickaxe')
   // Each drop of four blocks hurts a little, and healing makes a player hungry.
   for (let depth = 0; depth < 16; depth += 4) {
