@@ -20,8 +20,9 @@ const LIGHT_ARRAY_LEN: [u8; 2] = [0x80, 0x10];
 
 const HEAD_BYTES: usize = 13;
 const MASKS_BYTES: usize = MAX_FIELD_BYTES - HEAD_BYTES;
-/// Of a section with one kind of block: the counts, the width and the state.
-const PLAIN_HEAD_BYTES: usize = 8;
+/// Of a section with one kind of block: the count, the width and the state.
+const PLAIN_HEAD_BYTES: usize = 6;
+const FLUID_COUNT_BYTES: usize = 2;
 /// Three literals and eight matches.
 const BRIGHT_SIZE: usize = {
     let each_match = (LITERAL_LENGTHS[285] + DISTANCE_LENGTHS[0]) as usize;
@@ -30,12 +31,14 @@ const BRIGHT_SIZE: usize = {
 
 /// Room for the cheapest form of some sections, with their light and that of two more. It is
 /// always kept free, so that a packet can always be finished.
-const fn reserve(sections: usize, biome_bytes: usize) -> usize {
-    let each = worst_size(PLAIN_HEAD_BYTES + biome_bytes) + BRIGHT_SIZE;
+const fn reserve(sections: usize, biome_bytes: usize, has_fluid_count: bool) -> usize {
+    let fluid_bytes = if has_fluid_count { FLUID_COUNT_BYTES } else { 0 };
+    let each = worst_size(PLAIN_HEAD_BYTES + fluid_bytes + biome_bytes) + BRIGHT_SIZE;
     sections * each + 2 * BRIGHT_SIZE
 }
 
-const _: () = assert!(FRAME_BYTES + reserve(SECTIONS, biomes::MAX_BYTES) + 12 <= MIN_PACKET_ROOM);
+const _: () =
+    assert!(FRAME_BYTES + reserve(SECTIONS, biomes::MAX_BYTES, true) + 12 <= MIN_PACKET_ROOM);
 
 pub struct Source<'a> {
     pub version: &'a Version,
@@ -178,7 +181,7 @@ impl Writer<'_> {
         self.flush_plain();
         let ChunkScratch { canvas, rows, .. } = self.scratch;
         let Source { version, biomes, .. } = self.source;
-        let spare = spare.max(reserve(section, biomes.len()));
+        let spare = spare.max(reserve(section, biomes.len(), version.layouts.has_fluid_count));
         let fits = self.pile.prepend(Part::Blocks, spare, |deflater| {
             deflater.bytes(&canvas.present().to_be_bytes());
             if version.layouts.has_fluid_count {
@@ -219,7 +222,7 @@ impl Writer<'_> {
     fn flush_plain(&mut self) {
         let PlainRun { state, present, sections } = core::mem::take(&mut self.plain);
         if sections > 0 {
-            let mut head = Bytes::<PLAIN_HEAD_BYTES>::new();
+            let mut head = Bytes::<{ PLAIN_HEAD_BYTES + FLUID_COUNT_BYTES }>::new();
             let Source { version, biomes, .. } = self.source;
             head.extend(&present.to_be_bytes());
             if version.layouts.has_fluid_count {
@@ -249,7 +252,8 @@ impl Writer<'_> {
             let array = canvas.spare_rows();
             let runs = sky.runs(section, array, &mut rows.repeats);
             let unwritten = section.saturating_sub(1) + usize::from(self.plain.sections > 0);
-            let spare = reserve(unwritten, self.source.biomes.len());
+            let Source { version, biomes, .. } = self.source;
+            let spare = reserve(unwritten, biomes.len(), version.layouts.has_fluid_count);
             let fits = self.pile.prepend(Part::Light, spare, |deflater| {
                 deflater.bytes(&LIGHT_ARRAY_LEN);
                 deflater.runs(rows, &array[..runs]);
