@@ -38,8 +38,10 @@ use crate::watch::Update;
 
 /// How often the stop flag is looked at while nothing happens.
 const STOP_CHECK: Duration = Duration::from_millis(200);
-/// The least time between two frames that no key asked for.
+/// How long a frame that no key asked for waits for more news.
 const FRAME_TIME: Duration = Duration::from_millis(25);
+/// Between two frames of the follow view. Their cost grows with the screen, so this bounds the load.
+const REST_A_CELL: Duration = Duration::from_micros(20);
 /// Messages that may wait for a slow terminal before the feeds have to.
 const QUEUE: usize = 256;
 
@@ -89,18 +91,22 @@ fn show(targets: Vec<Target>, options: Options) -> io::Result<()> {
         inputs.all(|input| sender.send(Message::Input(input)).is_ok());
     });
 
-    let mut due = Some(Instant::now());
+    let (mut due, mut rested) = (Some(Instant::now()), Instant::now());
     while !options.stop.load(Ordering::Relaxed) && terminal.is_entered() {
         let now = Instant::now();
         if due.take_if(|due| *due <= now).is_some() | app.pass_time(now) {
             terminal.draw(&mut app)?;
+            rested = now + REST_A_CELL * app.model.area.area();
         }
         let wait = due.map_or(STOP_CHECK, |due| due - Instant::now());
         let Ok(first) = messages.recv_timeout(wait) else { continue };
         for message in std::iter::once(first).chain(messages.try_iter().take(QUEUE)) {
-            // A reading comes as several messages, which then share a frame.
-            let is_urgent = matches!(message, Message::Input(_) | Message::Call(..));
-            let wanted = Instant::now() + if is_urgent { Duration::ZERO } else { FRAME_TIME };
+            let wanted = match message {
+                Message::Input(_) | Message::Call(..) => Instant::now(),
+                Message::Update(_, Update::Event(tinore_link::Event::View(_))) => rested,
+                // A reading comes as several messages, which then share a frame.
+                _ => Instant::now() + FRAME_TIME,
+            };
             due = Some(due.map_or(wanted, |due| due.min(wanted)));
             app.handle(message);
             if let Some(outcome) = app.outcome.take() {

@@ -90,7 +90,7 @@ fn draw_caption(frame: &mut Frame, pane: Rect, view: &Surroundings) {
     let mode = if view.window.mode == ViewMode::Sight { "their sight" } else { "from above" };
     let (width, height) = (view.window.width, view.window.height);
     let bytes = format::bytes(view.bytes as u64);
-    let caption = format!(" {mode}, {width} x {height} blocks, {bytes} of cells sent ");
+    let caption = format!(" {mode}, {width} x {height} blocks, last frame {bytes} ");
     let border = pane.inner(Margin::new(1, 0)).rows().next_back().unwrap_or_default();
     frame.render_widget(Line::styled(caption, theme::FAINT), border);
 }
