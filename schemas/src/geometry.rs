@@ -232,6 +232,17 @@ impl BlockBox {
         }
     }
 
+    pub const fn of_block(pos: BlockPos) -> Self {
+        Self { min: pos, max: pos }
+    }
+
+    /// The smallest box around both.
+    pub fn union(self, other: Self) -> Self {
+        let (lowest, highest) =
+            (Self::between(self.min, other.min), Self::between(self.max, other.max));
+        Self { min: lowest.min, max: highest.max }
+    }
+
     /// Whether the corners are in order and both lie in the world.
     pub fn is_in_world(self) -> bool {
         self == Self::between(self.min, self.max)
