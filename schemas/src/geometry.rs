@@ -12,20 +12,8 @@ pub const SECTIONS: usize = 24;
 /// Blocks exist where x and z are at least minus this, and less than this.
 pub const WORLD_BORDER: i32 = 30_000_000;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 #[serde(rename_all = "snake_case")]
 pub enum Dimension {
     #[default]
@@ -46,20 +34,8 @@ impl Dimension {
     }
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct BlockPos {
     pub x: i32,
     pub y: i32,
@@ -105,20 +81,8 @@ impl fmt::Display for BlockPos {
     }
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct ChunkPos {
     pub x: i32,
     pub z: i32,
@@ -145,20 +109,8 @@ impl ChunkPos {
 }
 
 /// A chunk of one dimension. Changes are listed in the order of these keys.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct ChunkKey {
     pub dimension: Dimension,
     pub pos: ChunkPos,

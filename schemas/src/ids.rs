@@ -6,20 +6,8 @@ use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
 /// A block with its properties, as its state id in Minecraft 1.21.8.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct BlockState(pub u16);
 
 impl BlockState {
@@ -32,20 +20,8 @@ impl BlockState {
 }
 
 /// An item, as its id in Minecraft 1.21.8.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct Item(pub u16);
 
 impl Item {
@@ -78,9 +54,8 @@ impl ItemStack {
 }
 
 /// Game time: twenty to a second.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Schema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Serialize, Deserialize, Schema)]
 pub struct Ticks(pub u64);
 
 impl Ticks {

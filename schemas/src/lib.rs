@@ -8,6 +8,7 @@ mod changes;
 mod geometry;
 mod ids;
 pub mod layout;
+mod parts;
 mod records;
 mod slots;
 
@@ -18,8 +19,8 @@ pub use geometry::{
     SECTIONS, WORLD_BORDER,
 };
 pub use ids::{BlockState, Item, ItemStack, PlayerName, Ticks};
+pub use parts::{WorldPart, WorldParts};
 pub use records::{
     CONTAINER_SLOTS, ContainerRecord, GameMode, GeneratorName, GeneratorOptions, GroundItem,
-    GroundPage, INVENTORY_SLOTS, Motd, PlayerRecord, Profile, Settings, WorldPart, WorldParts,
-    WorldSpec, WorldState,
+    GroundPage, INVENTORY_SLOTS, Motd, PlayerRecord, Profile, Settings, WorldSpec, WorldState,
 };

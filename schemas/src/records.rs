@@ -1,13 +1,9 @@
-//! What a world consists of, as it is stored, backed up and sent over the admin link.
+//! What a world stores besides its blocks: its spec, state, players, containers and dropped items.
 
 use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
-use crate::changes::as_bytes;
-use crate::{
-    AccessRecord, BlockPos, BlockState, ChunkKey, Dimension, EntityPos, ItemStack, PackedChanges,
-    PlayerName, Rotation, Ticks,
-};
+use crate::{BlockPos, Dimension, EntityPos, ItemStack, PlayerName, Rotation, Ticks};
 
 pub type GeneratorName = heapless::String<16>;
 /// `KEY=VALUE` pairs, one to a line.
@@ -246,48 +242,5 @@ impl GroundPage {
             item.pos.is_in_world() && item.stack.item.exists() && !item.stack.is_empty()
         };
         self.number < Self::COUNT && self.items.iter().flatten().all(is_real)
-    }
-}
-
-/// A piece of a world. A whole world is its `Spec`, its `State`, its `Changes` in ascending
-/// order, its containers, its items on the ground, its listed names and its players.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-pub enum WorldPart<'a> {
-    Spec(WorldSpec),
-    State(WorldState),
-    /// A chunk with many changes takes several of these.
-    Changes {
-        chunk: ChunkKey,
-        #[serde(borrow)]
-        changes: PackedChanges<'a>,
-    },
-    Container(ContainerRecord),
-    Player(PlayerRecord),
-    /// A block that changed while the world was being read; `None` is generated terrain.
-    Edit {
-        dimension: Dimension,
-        pos: BlockPos,
-        change: Option<BlockState>,
-    },
-    Ground(GroundPage),
-    Access(AccessRecord),
-}
-
-/// [`WorldPart`]s in postcard, end to end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-pub struct WorldParts<'a>(#[serde(serialize_with = "as_bytes")] pub &'a [u8]);
-
-impl<'a> WorldParts<'a> {
-    /// Ends after an error.
-    pub fn iter(self) -> impl Iterator<Item = postcard::Result<WorldPart<'a>>> {
-        let mut rest = self.0;
-        core::iter::from_fn(move || {
-            let bytes = core::mem::take(&mut rest);
-            (!bytes.is_empty()).then(|| {
-                let (part, after) = postcard::take_from_bytes(bytes)?;
-                rest = after;
-                Ok(part)
-            })
-        })
     }
 }

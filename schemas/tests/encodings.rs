@@ -1,3 +1,7 @@
+//! Packed changes, frames, checked values and the handshake, out and back.
+
+use postcard_schema::Schema;
+use postcard_schema::schema::DataModelType;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tinore_schemas::admin::*;
@@ -145,4 +149,12 @@ fn a_name_that_is_not_plain_does_not_decode() {
 fn chat_cannot_carry_an_escape_sequence_into_the_log() {
     let chat = LogEvent::Chat { name: PlayerName::new("Alex").unwrap(), text: "\x1b[2J é" };
     assert_eq!(chat.to_string(), "<Alex> \\u{1b}[2J é");
+}
+
+#[test]
+fn each_total_of_disconnects_has_the_name_of_its_reason() {
+    let DataModelType::Enum(variants) = CloseReason::SCHEMA.ty else { panic!("not an enum") };
+    let names: Vec<_> =
+        Disconnects::default().by_reason().map(|it| it.0.replace('_', "")).collect();
+    assert_eq!(names, Vec::from_iter(variants.iter().map(|it| it.name.to_lowercase())));
 }

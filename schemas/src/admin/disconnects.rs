@@ -1,10 +1,62 @@
-//! The connections that ended lately, kept apart from the log so that chat cannot bury them.
+//! Why connections end, and those that ended lately. They are kept apart from the log, so that
+//! chat cannot bury them.
 
 use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::CloseReason;
 use crate::PlayerName;
+
+/// Why a connection ended. Players read these words too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum CloseReason {
+    #[error("the client left")]
+    Quit,
+    #[error("malformed packet")]
+    MalformedPacket,
+    #[error("oversized packet")]
+    OversizedPacket,
+    #[error("the client's protocol, {protocol}, is not supported")]
+    UnsupportedVersion { protocol: i32 },
+    #[error("a name is 1 to 16 letters, digits and underscores")]
+    InvalidName,
+    #[error("this server admits only its local network; its owner can set `public`")]
+    NotLocal,
+    #[error("banned by the server's owner")]
+    Banned,
+    #[error("not on this server's whitelist; its owner can add the name")]
+    NotWhitelisted,
+    #[error("kicked by the server's owner")]
+    Kicked,
+    #[error("the server is full")]
+    ServerFull,
+    #[error("the world has no room to remember another player")]
+    NoRoomForPlayer,
+    #[error("the same name logged in from elsewhere")]
+    Replaced,
+    #[error("timed out")]
+    TimedOut,
+    #[error("its place was needed for a new connection")]
+    Evicted,
+    #[error("the connection fell too far behind")]
+    TooSlow,
+    #[error("the server stopped")]
+    ServerStopped,
+    #[error("the world's storage failed")]
+    StorageFailed,
+    #[error("wrong admin key")]
+    WrongKey,
+    #[error("too many packets")]
+    TooManyPackets,
+    #[error("too many chat messages and commands")]
+    TooMuchChat,
+    #[error("oversized admin frame")]
+    OversizedFrame,
+    #[error("damaged or replayed admin frame")]
+    DamagedFrame,
+    #[error("too many failed admin handshakes")]
+    TooManyHandshakes,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 pub struct Disconnect {
@@ -21,7 +73,7 @@ pub struct Disconnects {
     totals: [u32; REASONS.len()],
 }
 
-/// As in JSON. [`place`] gives each reason's.
+/// The names of the [`CloseReason`]s in JSON, in their order.
 const REASONS: [&str; 23] = [
     "quit",
     "malformed_packet",

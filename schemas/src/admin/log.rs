@@ -5,7 +5,7 @@ use core::fmt;
 use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
-use super::{Address, ResetCause, WifiFault};
+use super::{Address, CloseReason, Escaped, ResetCause, WifiFault};
 use crate::PlayerName;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -114,23 +114,6 @@ impl fmt::Display for LogEvent<'_> {
     }
 }
 
-/// Control characters, and the marks that reverse the direction of the rest of a line.
-pub fn steers_terminal(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Shows a stranger's text with its control characters as escapes.
-pub struct Escaped<'a>(pub &'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            _ if steers_terminal(c) => write!(f, "{}", c.escape_default()),
-            _ => write!(f, "{c}"),
-        })
-    }
-}
-
 /// What hurts a player. It displays as the end of a death message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
@@ -153,56 +136,4 @@ pub enum Harm {
     Player(PlayerName),
     #[error("was killed")]
     Command,
-}
-
-/// Why a connection ended. Players read these words too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
-pub enum CloseReason {
-    #[error("the client left")]
-    Quit,
-    #[error("malformed packet")]
-    MalformedPacket,
-    #[error("oversized packet")]
-    OversizedPacket,
-    #[error("the client's protocol, {protocol}, is not supported")]
-    UnsupportedVersion { protocol: i32 },
-    #[error("a name is 1 to 16 letters, digits and underscores")]
-    InvalidName,
-    #[error("this server admits only its local network; its owner can set `public`")]
-    NotLocal,
-    #[error("banned by the server's owner")]
-    Banned,
-    #[error("not on this server's whitelist; its owner can add the name")]
-    NotWhitelisted,
-    #[error("kicked by the server's owner")]
-    Kicked,
-    #[error("the server is full")]
-    ServerFull,
-    #[error("the world has no room to remember another player")]
-    NoRoomForPlayer,
-    #[error("the same name logged in from elsewhere")]
-    Replaced,
-    #[error("timed out")]
-    TimedOut,
-    #[error("its place was needed for a new connection")]
-    Evicted,
-    #[error("the connection fell too far behind")]
-    TooSlow,
-    #[error("the server stopped")]
-    ServerStopped,
-    #[error("the world's storage failed")]
-    StorageFailed,
-    #[error("wrong admin key")]
-    WrongKey,
-    #[error("too many packets")]
-    TooManyPackets,
-    #[error("too many chat messages and commands")]
-    TooMuchChat,
-    #[error("oversized admin frame")]
-    OversizedFrame,
-    #[error("damaged or replayed admin frame")]
-    DamagedFrame,
-    #[error("too many failed admin handshakes")]
-    TooManyHandshakes,
 }

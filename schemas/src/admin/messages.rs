@@ -170,7 +170,7 @@ pub struct ReadCursor {
     pub stage: ReadStage,
     /// How far the reader has been told of edits.
     pub edits: u64,
-    /// Counts the server's bulk edits, any of which spoils a snapshot.
+    /// Changes with each of the server's edits that pages cannot carry, which spoils a snapshot.
     pub era: u32,
 }
 
@@ -219,7 +219,7 @@ pub enum Reply<'a> {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 pub enum Event<'a> {
-    /// Also sent unasked, each second, to an admin who waits for a job, as a sign of life.
+    /// Also sent unasked to an admin who waits for a job, as a sign of life.
     Status {
         status: Status,
         /// How many of the follow view's events came before this one.

@@ -7,6 +7,7 @@
 mod board;
 mod command;
 mod disconnects;
+mod escape;
 mod frame;
 mod history;
 mod log;
@@ -22,10 +23,11 @@ pub use board::{
     ScanResult, WorldFault,
 };
 pub use command::Command;
-pub use disconnects::{Disconnect, Disconnects};
+pub use disconnects::{CloseReason, Disconnect, Disconnects};
+pub use escape::{Escaped, steers_terminal};
 pub use frame::{BadFrame, FrameDecoder, FrameTooLong, encode_frame, max_payload};
 pub use history::{Anchor, Anchors, Deed, HistoryEntry, HistoryPage, PackedAnchors, Stream};
-pub use log::{CloseReason, Escaped, Harm, LogEntry, LogEvent, steers_terminal};
+pub use log::{Harm, LogEntry, LogEvent};
 pub use messages::{
     BulkKind, EditOutcome, Event, FINGERPRINT, Hello, Page, ReadCursor, ReadScope, ReadStage,
     Refusal, Reply, Request, ToServer, ToToolkit, Topics,
