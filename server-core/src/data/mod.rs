@@ -31,7 +31,6 @@ const AIR: u8 = 1;
 const REPLACEABLE: u8 = 2;
 const SOLID: u8 = 4;
 const UNBREAKABLE: u8 = 8;
-const BREAKS_INSTANTLY: u8 = 16;
 
 // The flags of a state.
 const FILTERS_SKY: u8 = 1;
@@ -92,11 +91,6 @@ impl Block {
 
     pub fn is_unbreakable(self) -> bool {
         self.has(UNBREAKABLE)
-    }
-
-    /// Whether it has no hardness, so that a bare hand breaks it at the first touch.
-    pub fn breaks_instantly(self) -> bool {
-        self.has(BREAKS_INSTANTLY)
     }
 
     /// What it usually gives when mined with the right tool and no enchantment.

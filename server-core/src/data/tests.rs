@@ -38,7 +38,8 @@ fn blocks_have_their_vanilla_traits() {
     assert_eq!(traits(blocks::TORCH), [false, false, false, false]);
     assert_eq!(traits(blocks::STONE), [false, false, true, false]);
     assert_eq!(traits(blocks::BEDROCK), [false, false, true, true]);
-    let instant = [blocks::TORCH, blocks::SNOW].map(|state| Block::of(state).breaks_instantly());
+    let instant =
+        [blocks::TORCH, blocks::SNOW].map(|state| Mining::of(state.block(), items::AIR).ticks == 0);
     assert_eq!(instant, [true, false]);
 }
 

@@ -130,7 +130,7 @@ fn correction<'a>(table: &[(&str, &'a str)], name: &str) -> Option<&'a str> {
 fn flags(block: &Block) -> u8 {
     let air = is_among(AIR, &block.name);
     let replaceable = air || is_among(REPLACEABLE, &block.name);
-    let bits = [air, replaceable, block.collides, block.hardness < 0.0, block.hardness == 0.0];
+    let bits = [air, replaceable, block.collides, block.hardness < 0.0];
     bits.into_iter().zip(0..).map(|(set, bit)| u8::from(set) << bit).sum()
 }
 
