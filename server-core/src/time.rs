@@ -11,6 +11,10 @@ impl Instant {
     pub(crate) fn millis_since(self, earlier: Self) -> u64 {
         self.0.saturating_sub(earlier.0) / 1000
     }
+
+    pub(crate) fn wrapping_millis(self) -> u32 {
+        self.millis_since(Self(0)) as u32
+    }
 }
 
 impl Add<Duration> for Instant {

@@ -37,7 +37,7 @@ impl TickTimer {
     pub fn set_running(&mut self, is_running: bool, now: Instant) {
         if is_running && self.next.is_none() {
             self.starts.clear();
-            self.starts.write(millis(now));
+            self.starts.write(now.wrapping_millis());
             (self.work_us, self.longest_slice) = Default::default();
         }
         self.next = is_running.then(|| self.next.unwrap_or(now + TICK));
@@ -49,7 +49,7 @@ impl TickTimer {
         let Some(due) = self.next.filter(|&due| due <= now) else { return false };
         self.next = Some(if now > due + CATCH_UP_LIMIT { now } else { due } + TICK);
         self.count += 1;
-        self.starts.write(millis(now));
+        self.starts.write(now.wrapping_millis());
         if let Some((micros, work)) = self.longest_slice.take() {
             self.charge_tick(work, micros);
         }
@@ -130,8 +130,4 @@ impl TickTimer {
 
 fn is_recent(tick: &SlowTick, uptime_s: u32) -> bool {
     uptime_s.wrapping_sub(tick.uptime_s) < SlowTick::KEPT_SECONDS
-}
-
-fn millis(at: Instant) -> u32 {
-    at.millis_since(Instant(0)) as u32
 }

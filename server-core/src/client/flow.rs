@@ -91,7 +91,7 @@ impl Flow {
         let unmarked = self.sent.wrapping_sub(self.marked);
         let is_time = now >= self.next_keep_alive && self.marked == self.arrived && unmarked > 0;
         if is_time || unmarked >= (self.window / 4).max(LEAST_WINDOW) {
-            out.keep_alive(u64::from(millis(now)) << 32 | u64::from(self.sent))?;
+            out.keep_alive(u64::from(now.wrapping_millis()) << 32 | u64::from(self.sent))?;
             self.marked = self.sent;
         }
         if is_time {
@@ -109,7 +109,7 @@ impl Flow {
         if !(1..=self.marked.wrapping_sub(self.arrived)).contains(&news) {
             return;
         }
-        self.ping_ms = millis(now).wrapping_sub(sent_ms).try_into().unwrap_or(u16::MAX);
+        self.ping_ms = now.wrapping_millis().wrapping_sub(sent_ms).try_into().unwrap_or(u16::MAX);
         self.answers_at_floor =
             if self.window == LEAST_WINDOW { self.answers_at_floor + 1 } else { 0 };
         if self.answers_at_floor == ANSWERS_TO_FORGET {
@@ -129,8 +129,4 @@ impl Flow {
     fn under_way(&self) -> u32 {
         self.sent.wrapping_sub(self.arrived)
     }
-}
-
-fn millis(now: Instant) -> u32 {
-    now.millis_since(Instant(0)) as u32
 }

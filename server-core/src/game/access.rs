@@ -53,9 +53,4 @@ impl<P: Platform> Game<P> {
         self.spoil_snapshots();
         Ok(true)
     }
-
-    /// For a change that no [`super::Happening`] tells of: a backup that is under way starts over.
-    pub fn spoil_snapshots(&mut self) {
-        self.era = self.era.wrapping_add(1);
-    }
 }

@@ -54,7 +54,7 @@ impl<P: Platform> Game<P> {
             }
         };
         self.bulk_edits = 0;
-        self.era = self.era.wrapping_add(1);
+        self.spoil_snapshots();
         finished
     }
 

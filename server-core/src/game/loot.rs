@@ -83,7 +83,7 @@ impl<P: Platform> Game<P> {
     }
 
     /// All of the stack or, if the inventory and the ground lack room, none of it.
-    pub fn give(&mut self, id: PlayerId, stack: ItemStack) -> bool {
+    fn give(&mut self, id: PlayerId, stack: ItemStack) -> bool {
         let Some(pos) = self.player(id).map(|player| player.record.pos.block()) else {
             return false;
         };

@@ -13,6 +13,7 @@ mod happenings;
 mod inventory;
 mod log;
 mod loot;
+mod mail;
 mod mobs;
 mod nature;
 mod player;
@@ -26,12 +27,13 @@ use tinore_schemas::{BlockPos, BlockState, Item, Ticks, WorldState};
 
 pub(crate) use self::access::Dismissal;
 pub(crate) use self::bulk::BulkStep;
-pub(crate) use self::commands::{Contents, Letter, grammar};
+pub(crate) use self::commands::grammar;
 pub(crate) use self::ground::GROUND_ITEMS;
 use self::ground::Ground;
 use self::happenings::Happenings;
 pub(crate) use self::happenings::{Happening, PackedHappening};
 pub(crate) use self::log::{Line, Log, MAX_LOG_ENTRY};
+pub(crate) use self::mail::{Contents, Letter};
 pub(crate) use self::mobs::Mob;
 pub use self::player::offline_uuid;
 pub(crate) use self::player::{Player, PlayerId, Unsynced};
@@ -90,7 +92,7 @@ pub(crate) struct Game<P: Platform> {
     pub departures: Feed<P::Memory, [u8; 16]>,
     pub log: Log<P::Memory>,
     pub disconnects: Disconnects,
-    /// Counts fills, loads and restores.
+    /// Counts the calls of [`Self::spoil_snapshots`].
     pub era: u32,
     /// The time of the driver's present call.
     pub now: Instant,
@@ -159,7 +161,7 @@ impl<P: Platform> Game<P> {
         if self.state.age.0.is_multiple_of(10 * Ticks::PER_SECOND) {
             self.set_day_time(self.state.day_time);
         }
-        self.player_ids().for_each(|id| _ = self.live(id));
+        self.player_ids().for_each(|id| _ = self.tick_body(id));
         lap(Work::Other);
         self.move_mobs();
         lap(Work::Mobs);
@@ -190,6 +192,11 @@ impl<P: Platform> Game<P> {
             }
         }
         self.ground.take_changed().for_each(|page| self.happenings.push(Happening::Ground(page)));
+    }
+
+    /// For a change that no [`Happening`] tells of: a backup that is under way starts over.
+    pub fn spoil_snapshots(&mut self) {
+        self.era = self.era.wrapping_add(1);
     }
 
     pub fn player_stats(&self) -> PlayerStats {

@@ -6,7 +6,7 @@ use tinore_schemas::{BlockPos, ChunkKey, EntityPos, GameMode, PlayerName, Player
 
 use super::body::Body;
 use super::combat::Fight;
-use super::commands::Unread;
+use super::mail::Unread;
 use super::windows::Windows;
 use crate::store::StoreError;
 use crate::wire::{Gear, Looks, Pose};

@@ -3,6 +3,7 @@
 use tinore_schemas::admin::{CloseReason, LogEvent};
 use tinore_schemas::{BlockPos, Dimension, EntityPos, MAX_Y, PlayerName, PlayerRecord};
 
+use super::inventory::HOTBAR;
 use super::{Entity, Game, Happening, Player, PlayerId};
 use crate::Platform;
 use crate::data::{Block, Kind, State};
@@ -100,7 +101,7 @@ impl<P: Platform> Game<P> {
         }
         if let Some(mut record) = self.world.load_player(name).map_err(refusal)? {
             // A record may come from a backup that anyone wrote.
-            record.selected %= 9;
+            record.selected %= HOTBAR.len() as u8;
             record.health = record.health.min(PlayerRecord::FULL_HEALTH);
             record.food = record.food.min(PlayerRecord::FULL_FOOD);
             if record.health == 0 || !is_habitable(record.pos) {

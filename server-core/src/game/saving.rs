@@ -28,7 +28,7 @@ pub(super) struct Saving {
 impl<P: Platform> Game<P> {
     /// The time that the history of edits is kept in.
     pub fn clock(&self) -> u32 {
-        self.clock_at_start.saturating_add((self.uptime_ms() / 1000) as u32)
+        self.clock_at_start.saturating_add(self.uptime_s())
     }
 
     /// Commits everything; it is durable once the barrier is. A failure is logged.

@@ -37,6 +37,7 @@ pub(crate) use self::canvas::Planes;
 pub use self::dimensions::{ARRIVAL, AllDimensions};
 pub use self::mask::Mask;
 pub(crate) use self::mask::nibble_table;
+pub(crate) use self::noise::sine;
 pub(crate) use self::oreless::Oreless;
 pub use self::oreless::rock_around;
 use self::painter::BlockByBlock;

@@ -6,6 +6,7 @@ use tinore_schemas::{EntityPos, Item, ItemStack, PlayerRecord, Rotation};
 use super::outbound::{AT_REST, Packets, game_mode};
 use super::writer::Sent;
 use super::{Clientbound, Hand};
+use crate::data::items;
 
 /// Never zero, which newer clients refuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +146,7 @@ impl Packets<'_> {
         self.send(Clientbound::EntityEquipment, |w| {
             (0..).zip(gear).fold(w.varint(id.0), |w, (place, item)| {
                 let more = if usize::from(place) + 1 < gear.len() { MORE_FOLLOW } else { 0 };
-                w.u8(place | more).stack(version, ItemStack::new(item, (item != Item(0)).into()))
+                w.u8(place | more).stack(version, ItemStack::new(item, (item != items::AIR).into()))
             })
         })
     }

@@ -102,13 +102,4 @@ impl Writer<'_> {
         self.plain_packet(3, |w| w.varint(COMPRESSION_THRESHOLD as i32))?;
         self.packet(2, |w| w.raw(&uuid).string(name.as_str()).varint(0))
     }
-
-    pub fn plain_packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
-        self.whole(|w| _ = w.prefixed(|w| _ = fields(w.u8(id))))
-    }
-
-    /// Under compression, a zero before the id says that the packet is not compressed.
-    pub fn packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
-        self.plain_packet(0, |w| fields(w.varint(id)))
-    }
 }

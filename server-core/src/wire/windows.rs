@@ -1,11 +1,12 @@
 //! Windows of item slots: what the server shows in them, and how a client clicks.
 
-use tinore_schemas::{Item, ItemStack};
+use tinore_schemas::ItemStack;
 
 use super::outbound::Packets;
 use super::reader::{Malformed, Reader};
 use super::writer::{Sent, Writer};
 use super::{Clientbound, Version};
+use crate::data::items;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WindowKind {
@@ -160,7 +161,7 @@ impl Version {
     fn stack_from_wire(&self, item: i32, count: i32) -> Result<ItemStack, Malformed> {
         let count = u8::try_from(count).map_err(|_| Malformed)?;
         let item = u16::try_from(item).ok().and_then(|id| self.stored_item(id));
-        let item = item.filter(|&item| item != Item(0) && count > 0);
+        let item = item.filter(|&item| item != items::AIR && count > 0);
         Ok(item.map_or(ItemStack::EMPTY, |item| ItemStack::new(item, count)))
     }
 }

@@ -71,6 +71,15 @@ impl<'a> Writer<'a> {
         self
     }
 
+    pub fn plain_packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
+        self.whole(|w| _ = w.prefixed(|w| _ = fields(w.u8(id))))
+    }
+
+    /// Under compression, a zero before the id says that the packet is not compressed.
+    pub fn packet(&mut self, id: u8, fields: impl FnOnce(&mut Self) -> &mut Self) -> Sent {
+        self.plain_packet(0, |w| fields(w.varint(id)))
+    }
+
     pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         if let Some(room) = self.buffer.get_mut(self.len..self.len + bytes.len()) {
             room.copy_from_slice(bytes);

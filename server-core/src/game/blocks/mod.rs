@@ -1,5 +1,6 @@
 //! What players do to blocks. An action happens whole, blocks and items together, or not at all.
 
+mod aiming;
 mod buckets;
 mod digging;
 mod growing;
