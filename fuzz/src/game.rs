@@ -4,7 +4,8 @@ use tinore_core::wire::{Serverbound, VERSIONS, Version};
 use tinore_schemas::{BlockPos, EntityPos};
 
 use crate::input::{choices, compose, pick, steps};
-use crate::rig::player::{Phase, chat, handshake, login_start, packet, prefixed, settings, varint};
+use crate::rig::packets::{login_start, position, prefixed, varint};
+use crate::rig::player::{Phase, chat, handshake, packet, settings};
 use crate::rig::yard::{self, CREATOR, FURNITURE, NEIGHBOUR, SURVIVOR};
 use crate::rig::{Guests, Rig, TICK};
 use crate::{Target, rig};
@@ -91,11 +92,6 @@ fn seeds() -> Vec<Vec<u8>> {
         add(Phase::Play, 1, &conjuring(version));
     }
     seeds
-}
-
-fn position(pos: BlockPos) -> [u8; 8] {
-    let [x, y, z] = [pos.x, pos.y, pos.z].map(i64::from);
-    (x << 38 | (z & 0x3FF_FFFF) << 12 | y & 0xFFF).to_be_bytes()
 }
 
 fn use_on(version: &Version, pos: BlockPos) -> Vec<u8> {

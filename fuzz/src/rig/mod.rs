@@ -1,6 +1,8 @@
 //! The real server, driven in memory and in simulated time, with the checks that targets share.
 
 mod flash;
+#[path = "../../../server-core/tests/support/packets.rs"]
+pub mod packets;
 pub mod player;
 mod toolkit;
 pub mod yard;
@@ -186,7 +188,7 @@ impl Rig {
     #[track_caller]
     pub fn assert_answers_the_server_list(&mut self) {
         let peer = self.bring("", &VERSIONS[0], Phase::Status);
-        self.peers[peer].outgoing.extend(player::prefixed(&[0]));
+        self.peers[peer].outgoing.extend(packets::prefixed(&[0]));
         let has_answer =
             |rig: &Self| rig.peers[peer].player.as_ref().is_some_and(|it| it.is_served);
         assert!(self.run_until(TICK, has_answer), "the server no longer answers");

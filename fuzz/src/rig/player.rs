@@ -2,6 +2,8 @@
 
 use tinore_core::wire::{COMPRESSION_THRESHOLD, Clientbound, Reader, Serverbound, Version};
 
+use super::packets::{self, login_start, prefixed, varint};
+
 /// What the server is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -23,21 +25,8 @@ pub struct Player {
     pub last_message: Vec<u8>,
 }
 
-pub fn varint(value: i32) -> Vec<u8> {
-    postcard::to_stdvec(&value.cast_unsigned()).expect("a number has an encoding")
-}
-
-pub fn prefixed(bytes: &[u8]) -> Vec<u8> {
-    [&varint(bytes.len() as i32), bytes].concat()
-}
-
 pub fn handshake(version: &Version, intent: u8) -> Vec<u8> {
-    [vec![0], varint(version.protocol.into()), prefixed(b"localhost"), vec![99, 221, intent]]
-        .concat()
-}
-
-pub fn login_start(name: &str) -> Vec<u8> {
-    [vec![0], prefixed(name.as_bytes()), vec![0; 16]].concat()
+    packets::handshake(version.protocol.into(), "localhost", intent)
 }
 
 /// Uncompressed, for a connection that has compression on, and still without its length.

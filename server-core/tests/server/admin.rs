@@ -1,3 +1,5 @@
+//! An admin's reads and writes: snapshots during play, durability, and repeated requests.
+
 use std::collections::BTreeMap;
 
 use tinore_core::data::{blocks, items};

@@ -84,11 +84,9 @@ fn play(sockets: Sockets, join_every_ms: u64) -> Worst {
             }
         }
         if now % 100 == 0 {
-            let read =
-                |reply: Reply<'_>| if let Reply::Players(it) = reply { it } else { panic!() };
             let mut next = Some(0);
             while let Some(from) = next {
-                let page = net.sim.ask(Request::Players { from }, read).unwrap();
+                let page = ask!(net.sim, Request::Players { from }, Reply::Players).unwrap();
                 let pings = page.players.iter().map(|player| u64::from(player.ping_ms));
                 // A reading stays until the next answer, which under load is less than 1 s away.
                 let pings = pings.filter(|&ping| is_calm(now.saturating_sub(ping + 1_000), now));

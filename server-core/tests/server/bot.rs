@@ -8,75 +8,13 @@ use tinore_core::wire::{Clientbound, Serverbound, VERSIONS, Version};
 use tinore_schemas::{BlockPos, BlockState, ChunkPos, Item, ItemStack};
 
 use crate::chunk::Chunk;
+use crate::fields::Fields;
+use crate::packets::{self, login_start};
+pub use crate::packets::{position, prefixed, varint};
 use crate::simulation::scenery::Scenery;
 
-pub fn varint(value: i32) -> Vec<u8> {
-    postcard::to_slice(&(value as u32), &mut [0; 5]).unwrap().to_vec()
-}
-
-pub fn prefixed(bytes: &[u8]) -> Vec<u8> {
-    [&varint(bytes.len() as i32), bytes].concat()
-}
-
 pub fn handshake(protocol: i32, host: &str, intent: u8) -> Vec<u8> {
-    prefixed(
-        &[vec![0], varint(protocol), prefixed(host.as_bytes()), vec![0x63, 0xDD, intent]].concat(),
-    )
-}
-
-pub fn position(pos: BlockPos) -> [u8; 8] {
-    let [x, y, z] = [pos.x, pos.y, pos.z].map(i64::from);
-    (x << 38 | (z & 0x3FF_FFFF) << 12 | y & 0xFFF).to_be_bytes()
-}
-
-struct Fields<'a>(&'a [u8]);
-
-impl<'a> Fields<'a> {
-    fn take<const N: usize>(&mut self) -> [u8; N] {
-        self.0.split_off(..N).unwrap().try_into().unwrap()
-    }
-
-    fn varint(&mut self) -> i32 {
-        let (value, rest) = postcard::take_from_bytes::<u32>(self.0).unwrap();
-        self.0 = rest;
-        value as i32
-    }
-
-    fn block_pos(&mut self) -> BlockPos {
-        let bits = i64::from_be_bytes(self.take());
-        BlockPos::new((bits >> 38) as i32, (bits << 52 >> 52) as i32, (bits << 26 >> 38) as i32)
-    }
-
-    fn doubles(&mut self) -> [f64; 3] {
-        [(); 3].map(|()| f64::from_be_bytes(self.take()))
-    }
-
-    fn stack(&mut self, version: &Version) -> ItemStack {
-        let count = self.varint() as u8;
-        if count == 0 {
-            return ItemStack::EMPTY;
-        }
-        let item = version.stored_item(self.varint() as u16).unwrap();
-        let damage = match self.take() {
-            [0, 0] => 0,
-            [1, 0] if self.take() == [3] => self.varint() as u16,
-            other => panic!("components: {other:?}"),
-        };
-        ItemStack { item, count, damage }
-    }
-
-    /// An NBT string, which must be valid modified UTF-8.
-    fn text(&mut self) -> String {
-        assert_eq!(self.take(), [8]);
-        let len = u16::from_be_bytes(self.take()).into();
-        let bytes = self.0.split_off(..len).unwrap();
-        assert!(bytes.iter().all(|byte| (1..0xF0).contains(byte)));
-        cesu8::from_java_cesu8(bytes).unwrap().into_owned()
-    }
-
-    fn rest(&mut self) -> &'a [u8] {
-        std::mem::take(&mut self.0)
-    }
+    prefixed(&packets::handshake(protocol, host, intent))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -135,7 +73,7 @@ impl Bot {
     pub fn log_in(&mut self, protocol: i32, name: &str) {
         (self.stage, self.version) = (Stage::Login, Version::of(protocol));
         self.outgoing.extend(handshake(protocol, "localhost", 2));
-        self.outgoing.extend(prefixed(&[vec![0], prefixed(name.as_bytes()), vec![0; 16]].concat()));
+        self.outgoing.extend(prefixed(&login_start(name)));
     }
 
     pub fn send(&mut self, kind: Serverbound, fields: &[&[u8]]) {
@@ -152,6 +90,12 @@ impl Bot {
         self.send(Serverbound::Position, &[pos.map(f64::to_be_bytes).as_flattened(), &[1]]);
     }
 
+    /// As [`Self::go`], but to a place in the air.
+    pub fn fly(&mut self, pos: [f64; 3]) {
+        self.pos = pos;
+        self.send(Serverbound::Position, &[pos.map(f64::to_be_bytes).as_flattened(), &[0]]);
+    }
+
     pub fn feet(&self) -> BlockPos {
         let [x, y, z] = self.pos.map(|coordinate| coordinate.floor() as i32);
         BlockPos::new(x, y, z)
@@ -159,6 +103,15 @@ impl Bot {
 
     pub fn chat(&mut self, text: &str) {
         self.send(Serverbound::ChatMessage, &[&prefixed(text.as_bytes()), &[0; 22]]);
+    }
+
+    /// Without its slash.
+    pub fn command(&mut self, line: &str) {
+        self.send(Serverbound::ChatCommand, &[&prefixed(line.as_bytes())]);
+    }
+
+    pub fn select(&mut self, key: u8) {
+        self.send(Serverbound::HeldItemSlot, &[&[0, key]]);
     }
 
     pub fn attack(&mut self, entity: i32) {

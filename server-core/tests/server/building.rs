@@ -1,3 +1,5 @@
+//! Edits from end to end: acknowledged, refused, saved, and shown to others.
+
 use tinore_core::data::{blocks, items};
 use tinore_core::wire::Clientbound;
 use tinore_schemas::BlockPos;

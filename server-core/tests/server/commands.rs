@@ -1,37 +1,26 @@
 //! What players type after a slash, the owner's commands, and who may join.
 
 use tinore_core::data::items;
-use tinore_core::wire::Serverbound;
 use tinore_schemas::admin::*;
 use tinore_schemas::*;
 
-use crate::bot::prefixed;
+use crate::script::GAME;
 use crate::sim::*;
-
-fn name(text: &str) -> PlayerName {
-    PlayerName::new(text).unwrap()
-}
+use crate::yard::name;
 
 fn ban(who: &str, reason: &str) -> Command<'static> {
     Command::SetBan(name(who), Some(reason.try_into().unwrap()))
 }
 
 fn order(sim: &mut Sim, command: Command<'_>) -> Result<u64, Refusal> {
-    let changed = sim.ask(Request::Command(command), |reply| match reply {
-        Reply::Edited(outcome) => outcome.changed,
-        other => panic!("{other:?}"),
-    });
+    let outcome = ask!(sim, Request::Command(command), Reply::Edited);
     sim.run(TICK);
-    changed
-}
-
-fn type_in(sim: &mut Sim, bot: BotId, line: &str) {
-    sim[bot].send(Serverbound::ChatCommand, &[&prefixed(line.as_bytes())]);
+    outcome.map(|it| it.changed)
 }
 
 fn answer(sim: &mut Sim, bot: BotId, line: &str) -> String {
     sim[bot].messages.clear();
-    type_in(sim, bot, line);
+    sim[bot].command(line);
     sim.run(TICK);
     sim[bot].messages.join("\n")
 }
@@ -94,7 +83,7 @@ fn no_whisper_is_lost_when_everyone_sends_many_at_once() {
     let texts: Vec<_> = (0..5).map(|number| format!("{number}{}", "語".repeat(245))).collect();
     for &bot in &bots[1..] {
         for text in &texts {
-            type_in(&mut sim, bot, &format!("w Player0 {text}"));
+            sim[bot].command(&format!("w Player0 {text}"));
             sim[bot].chat(text);
         }
     }
@@ -111,7 +100,7 @@ fn a_stalled_hearer_holds_speech_up_for_a_second_and_learns_of_the_loss() {
     let mut sim = Sim::new();
     let (alex, sam) = (sim.join("Alex"), sim.join("Sam"));
     sim[sam].appetite = 0;
-    (0..12).for_each(|_| type_in(&mut sim, alex, &format!("w Sam {}", "x".repeat(240))));
+    (0..12).for_each(|_| sim[alex].command(&format!("w Sam {}", "x".repeat(240))));
     sim[alex].chat("done");
     // Lines as long as these are taken one to a tick.
     sim.run(SECOND + TICK * 8);
@@ -186,7 +175,7 @@ fn a_ban_removes_a_player_and_keeps_the_name_out_in_any_case() {
 #[test]
 fn a_ban_stops_a_login_that_has_begun() {
     let mut sim = Sim::new();
-    let alex = sim.connect(tinore_core::Link::Game { peer: LOOPBACK });
+    let alex = sim.connect(GAME);
     sim[alex].appetite = 0;
     sim[alex].log_in(772, "Alex");
     sim.run(TICK);
@@ -205,8 +194,7 @@ fn the_whitelist_applies_to_those_online_and_yields_to_a_ban() {
         order(&mut sim, Command::SetWhitelisted(name(who), true)).unwrap();
     }
     order(&mut sim, ban("Kai", "")).unwrap();
-    let settings = Settings { whitelist: true, ..Settings::default() };
-    sim.ask(Request::Configure { from: Settings::default(), to: settings }, |_| ()).unwrap();
+    sim.configure(Settings { whitelist: true, ..Settings::default() });
     assert!(sim[sam].refusal.as_ref().unwrap().contains("whitelist"));
     assert_eq!(sim[alex].refusal, None);
     assert!(refusal(&mut sim, "Sam").contains("whitelist"));

@@ -1,15 +1,14 @@
+//! Who may connect, and what bad or odd bytes cost everyone else.
+
 use std::net::IpAddr;
 
 use proptest::prelude::Rng;
-use tinore_core::Link;
 use tinore_core::wire::{MAX_PACKET_LEN, Serverbound};
 use tinore_schemas::Settings;
-use tinore_schemas::admin::Request;
 
 use crate::bot::{Stage, handshake, prefixed, varint};
+use crate::script::GAME;
 use crate::sim::*;
-
-const GAME: Link = Link::Game { peer: LOOPBACK };
 
 #[test]
 fn an_empty_server_has_no_deadline_and_a_played_one_ticks_twenty_times_a_second() {
@@ -40,8 +39,7 @@ fn only_local_addresses_join_until_the_owner_sets_public() {
         let bot = sim.try_to_join("Sam", address(remote));
         assert!(sim[bot].refusal.as_ref().unwrap().contains("local network"), "{remote}");
     }
-    let to = Settings { public: true, ..Settings::default() };
-    sim.ask(Request::Configure { from: Settings::default(), to }, |_| ()).unwrap();
+    sim.configure(Settings { public: true, ..Settings::default() });
     let bot = sim.try_to_join("Sam", address("203.0.113.7"));
     assert_eq!(sim[bot].stage, Stage::Play);
 }

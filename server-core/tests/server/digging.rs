@@ -1,3 +1,5 @@
+//! How long digs take, and what they yield.
+
 use tinore_core::data::blocks::*;
 use tinore_core::data::{Mining, State, drops, items};
 use tinore_core::wire::Clientbound;

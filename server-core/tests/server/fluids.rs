@@ -1,3 +1,5 @@
+//! Water, lava and buckets.
+
 use tinore_core::data::Property::{Level, Waterlogged};
 use tinore_core::data::blocks::*;
 use tinore_core::data::{State, Value, items};

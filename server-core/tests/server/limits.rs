@@ -6,7 +6,7 @@ use tinore_core::data::{blocks, items};
 use tinore_core::wire::{Clientbound, Serverbound};
 use tinore_core::{Link, Transmit};
 use tinore_schemas::Settings;
-use tinore_schemas::admin::{CloseReason, Request};
+use tinore_schemas::admin::CloseReason;
 
 use crate::bot::{Bot, Stage, handshake, prefixed, varint};
 use crate::script::*;
@@ -240,8 +240,7 @@ fn an_address_that_may_not_join_learns_nothing_and_displaces_nobody() {
     sim.assert_closed(remote, "its owner can set `public`");
     assert!(locals.iter().all(|&bot| sim[bot].id.is_some()));
 
-    let to = Settings { public: true, ..Settings::default() };
-    sim.ask(Request::Configure { from: Settings::default(), to }, |_| ()).unwrap();
+    sim.configure(Settings { public: true, ..Settings::default() });
     let remote = ask_for_status(&mut sim);
     assert!(String::from_utf8_lossy(&sim[remote].incoming).contains("players"));
 }

@@ -10,13 +10,17 @@ pub mod chunk;
 mod commands;
 mod connections;
 mod digging;
+mod fields;
 mod fluids;
 mod follow;
+mod ground;
 mod history;
 mod limits;
 mod mobs;
 mod network;
 mod ores;
+#[path = "../support/packets.rs"]
+mod packets;
 mod placing;
 mod players;
 mod readings;

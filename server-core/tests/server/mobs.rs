@@ -1,3 +1,5 @@
+//! Where mobs appear, how they move, and what they do.
+
 use tinore_core::data::{Property, State, blocks, items, values};
 use tinore_core::wire::Serverbound;
 use tinore_schemas::admin::{Command, MobInfo, MobKind, Mood};

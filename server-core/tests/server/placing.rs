@@ -1,3 +1,5 @@
+//! Placing blocks, and using those that have a use.
+
 use tinore_core::data::Property::*;
 use tinore_core::data::blocks::*;
 use tinore_core::data::values::*;

@@ -2,7 +2,7 @@
 
 use tinore_core::data::{blocks, items};
 use tinore_core::wire::Serverbound;
-use tinore_schemas::admin::{Command, Request};
+use tinore_schemas::admin::Command;
 use tinore_schemas::*;
 
 use crate::bot::{handshake, position, prefixed, varint};
@@ -10,7 +10,6 @@ use crate::script::*;
 use crate::sim::*;
 use crate::yard::*;
 
-const BESIDE: BlockPos = YARD.offset(0, 0, -2);
 /// Everything that some encoding or screen treats as more than text.
 const AWKWARD: &str = "😀\"'\\\0\n\r\t\x1b[2J\u{9b}\x7f\u{202e}\u{feff}\u{10ffff}{}%s§ 語é";
 
@@ -21,8 +20,8 @@ fn every_text_that_players_are_shown_arrives_as_it_was_written() {
     for text in [AWKWARD.into(), "語".repeat(250), "😀".repeat(125), "\0".repeat(250)] {
         sim[sam].messages.clear();
         sim[alex].chat(&text);
-        sim[alex].send(Serverbound::ChatCommand, &[&prefixed(format!("w Sam {text}").as_bytes())]);
-        sim[alex].send(Serverbound::ChatCommand, &[&prefixed(text.as_bytes())]);
+        sim[alex].command(&format!("w Sam {text}"));
+        sim[alex].command(&text);
         sim[alex].send(Serverbound::TabComplete, &[&[1], &prefixed(text.as_bytes())]);
         sim.run(SECOND);
         assert_eq!(
@@ -46,8 +45,7 @@ fn the_longest_and_oddest_texts_are_whole_in_the_server_list_and_in_a_refusal() 
         ("\u{1}".repeat(96), r"\u0001".repeat(96)),
         ("😀".repeat(24), "😀".repeat(24)),
     ] {
-        let to = Settings { motd: text.as_str().try_into().unwrap(), ..Settings::default() };
-        sim.ask(Request::Configure { from: Settings::default(), to }, |_| ()).unwrap();
+        sim.configure(Settings { motd: text.as_str().try_into().unwrap(), ..Settings::default() });
         sim.order(Command::SetBan(name("Sam"), Some(text.as_str().try_into().unwrap())));
         for (intent, request, end) in
             [(1, prefixed(&[0]), "}}"), (2, Phase::Login.step("Sam"), "}")]

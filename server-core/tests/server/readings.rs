@@ -7,12 +7,6 @@ use tinore_schemas::*;
 use crate::sim::*;
 use crate::yard::{YARD, name};
 
-macro_rules! ask {
-    ($sim:expr, $request:expr, $reply:path) => {
-        $sim.ask($request, |reply| if let $reply(it) = reply { it } else { panic!() })
-    };
-}
-
 #[test]
 fn time_is_charged_to_the_work_that_took_it_and_slow_ticks_are_forgotten() {
     let mut sim = Sim::with_yard();

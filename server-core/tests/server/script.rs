@@ -6,6 +6,7 @@ use tinore_core::Link;
 use tinore_core::wire::Serverbound;
 
 use crate::bot::{Bot, Stage, handshake, prefixed};
+use crate::packets::login_start;
 use crate::sim::*;
 
 pub const GAME: Link = Link::Game { peer: LOOPBACK };
@@ -38,7 +39,7 @@ impl Phase {
         let config = |kind, fields| bytes_of(Stage::Configuration, |bot| bot.send(kind, fields));
         match self {
             Self::Handshake => handshake(772, "localhost", 2),
-            Self::Login => prefixed(&[vec![0], prefixed(name.as_bytes()), vec![0; 16]].concat()),
+            Self::Login => prefixed(&login_start(name)),
             Self::Acknowledgement => prefixed(&[0, 3]),
             Self::Packs => config(Serverbound::ConfigSelectKnownPacks, &[&[0]]),
             Self::Finish => config(Serverbound::ConfigFinishConfiguration, &[]),

@@ -21,6 +21,17 @@ pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 pub const TICK: Duration = Duration::from_millis(50);
 pub const SECOND: Duration = Duration::from_secs(1);
 
+/// Makes a request whose reply must be of one kind, and returns what that holds.
+macro_rules! ask {
+    ($sim:expr, $request:expr, $reply:path) => {
+        $sim.ask($request, |reply| match reply {
+            $reply(it) => it,
+            other => panic!("{other:?}"),
+        })
+    };
+}
+pub(crate) use ask;
+
 /// Its stopwatch runs only while the flash is written, and wraps soon after the start.
 pub struct Simulated {
     flash: SimFlash,
@@ -287,11 +298,12 @@ impl Sim {
     }
 
     pub fn status(&mut self) -> Status {
-        self.ask(
-            Request::Status,
-            |reply| if let Reply::Status(status) = reply { status } else { panic!() },
-        )
-        .unwrap()
+        ask!(self, Request::Status, Reply::Status).unwrap()
+    }
+
+    /// Sets those that differ from their defaults.
+    pub fn configure(&mut self, to: Settings) {
+        self.ask(Request::Configure { from: Settings::default(), to }, |_| ()).unwrap();
     }
 
     pub fn fill(&mut self, a: BlockPos, b: BlockPos, state: BlockState) {

@@ -62,8 +62,7 @@ fn a_whole_visit_is_the_same_wherever_its_bytes_are_cut() {
             }
         }
         sim.hang_up(bot);
-        let read = |reply: Reply<'_>| if let Reply::Player(it) = reply { it } else { panic!() };
-        let record = sim.ask(Request::Player(name("Alex")), read).unwrap();
+        let record = ask!(sim, Request::Player(name("Alex")), Reply::Player).unwrap();
         assert_eq!(record.pos.to_blocks(), [f64::from(cut), 150.0, 0.5]);
         let long = format!("<Alex> {}", "語".repeat(60));
         assert_eq!(

@@ -1,3 +1,5 @@
+//! Which chunks and entities a client is sent, however slowly it reads.
+
 use std::collections::HashSet;
 
 use tinore_core::data::blocks;

@@ -1,6 +1,8 @@
+//! Falls, hazards, hunger, blows and deaths.
+
 use tinore_core::data::{blocks, items};
 use tinore_core::wire::{Clientbound, Serverbound};
-use tinore_schemas::admin::{Command, Request};
+use tinore_schemas::admin::Command;
 use tinore_schemas::*;
 
 use crate::sim::*;
@@ -10,8 +12,7 @@ use crate::yard::*;
 fn drop_from(sim: &mut Sim, bot: BotId, blocks: u8) {
     let [x, y, z] = sim[bot].pos;
     for height in (1..=blocks).rev().step_by(3) {
-        let place = [x, y + f64::from(height), z].map(f64::to_be_bytes);
-        sim[bot].send(Serverbound::Position, &[place.as_flattened(), &[0]]);
+        sim[bot].fly([x, y + f64::from(height), z]);
     }
     sim[bot].go([x, y, z]);
     sim.run(Default::default());
@@ -55,8 +56,7 @@ fn whoever_leaves_during_a_fall_returns_at_its_top_or_under_what_they_fell_past(
         sim.put(YARD.offset(0, 12, 0), roof);
         let [x, y, z] = sim[alex].pos;
         for up in [30.0, 1.0] {
-            let pos = [x, y + up, z].map(f64::to_be_bytes);
-            sim[alex].send(tinore_core::wire::Serverbound::Position, &[pos.as_flattened(), &[0]]);
+            sim[alex].fly([x, y + up, z]);
         }
         sim.run(TICK);
         sim.hang_up(alex);
@@ -127,7 +127,7 @@ fn the_starving_weaken_and_food_heals_them() {
     sim.hand("Alex", items::RABBIT_STEW, 1);
     sim.hand("Alex", items::COOKED_BEEF, 3);
     for (key, food) in [(0, 10), (1, 18)] {
-        sim[alex].send(Serverbound::HeldItemSlot, &[&[0, key]]);
+        sim[alex].select(key);
         sim[alex].send(Serverbound::UseItem, &[&[0; 10]]);
         sim.run(SECOND);
         assert!(sim[alex].food < food);
@@ -171,8 +171,7 @@ fn blows_follow_the_cooldown_the_armour_and_the_pvp_setting() {
     }
     // A fifth of nine, twice.
     assert_eq!([damage(&mut sim, 20), damage(&mut sim, 20)], [1, 2]);
-    let to = Settings { pvp: false, ..Settings::default() };
-    sim.ask(Request::Configure { from: Settings::default(), to }, |_| ()).unwrap();
+    sim.configure(Settings { pvp: false, ..Settings::default() });
     assert_eq!(damage(&mut sim, 20), 0);
 }
 
@@ -181,8 +180,7 @@ fn a_jump_from_a_ledge_two_blocks_high_does_not_hurt() {
     let mut sim = Sim::with_yard();
     let alex = sim.enter_yard("Alex", 0);
     let [x, y, z] = sim[alex].pos;
-    let top = [x, y + 3.25, z].map(f64::to_be_bytes);
-    sim[alex].send(Serverbound::Position, &[top.as_flattened(), &[0]]);
+    sim[alex].fly([x, y + 3.25, z]);
     sim[alex].go([x, y, z]);
     sim.run(Default::default());
     assert_eq!(sim[alex].health, 20);

@@ -1,3 +1,5 @@
+//! Clicks in inventories, crafting tables, furnaces and chests.
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::RngExt;
@@ -9,7 +11,6 @@ use tinore_schemas::*;
 use crate::sim::*;
 use crate::yard::*;
 
-const BESIDE: BlockPos = YARD.offset(0, 0, -2);
 const OUTSIDE: i16 = -999;
 
 fn stack(item: Item, count: u8) -> ItemStack {
@@ -251,51 +252,6 @@ fn a_broken_chest_closes_its_window_and_spills_what_it_held() {
 }
 
 #[test]
-fn a_dropped_item_outlasts_a_restart_but_not_five_minutes_or_lava() {
-    let mut sim = Sim::with_yard();
-    let alex = sim.enter_yard("Alex", 0);
-    sim.hand("Alex", items::DIAMOND, 3);
-    sim.clicks(alex, &[(36, 0, 4)]);
-    sim.run(SECOND * 2);
-
-    let mut sim = sim.after_power_cut();
-    let alex = sim.join("Alex");
-    let home = sim[alex].pos;
-    sim[alex].go([home[0], home[1], home[2] + 2.0]);
-    sim.run(SECOND * 2);
-    assert_eq!((sim[alex].count(items::DIAMOND), sim.on_ground().len()), (3, 0));
-
-    sim.clicks(alex, &[(36, 0, 4)]);
-    sim.run(SECOND * 295);
-    assert_eq!(sim.on_ground().len(), 1);
-    sim.run(SECOND * 6);
-    assert_eq!(sim.on_ground().len(), 0);
-
-    sim.put(YARD.offset(0, -1, 4), blocks::LAVA);
-    sim.clicks(alex, &[(36, 0, 4)]);
-    sim.run(SECOND);
-    assert_eq!((sim[alex].count(items::DIAMOND), sim.on_ground().len()), (1, 0));
-}
-
-#[test]
-fn when_the_ground_is_full_nothing_more_is_dropped_and_nothing_is_lost() {
-    let mut sim = Sim::with_yard();
-    let alex = sim.enter_yard("Alex", 0);
-    for _ in 0..3 {
-        sim.hand("Alex", items::BOW, 36);
-        (9..45).for_each(|slot| sim.clicks(alex, &[(slot, 0, 4)]));
-    }
-    assert_eq!((sim.on_ground().len(), sim[alex].count(items::BOW)), (96, 12));
-    assert!(sim[alex].messages.last().unwrap().contains("Too many items"));
-    sim.order(Command::SetGameMode(name("Alex"), GameMode::Creative));
-    sim[alex].send(Serverbound::SetCreativeSlot, &[&[0xFF, 0xFF, 5, items::STONE.0 as u8, 0, 0]]);
-    sim.run(TICK);
-    assert_eq!(sim[alex].count(items::STONE), 5);
-    sim.order(Command::Kill(name("Alex")));
-    assert_eq!((sim[alex].health, sim[alex].count(items::BOW)), (0, 12));
-}
-
-#[test]
 fn a_refused_swap_with_the_off_hand_is_corrected() {
     let mut sim = Sim::with_yard();
     let alex = sim.enter_yard("Alex", 0);
@@ -311,23 +267,6 @@ fn a_refused_swap_with_the_off_hand_is_corrected() {
     sim[alex].send(Serverbound::WindowClick, &[&[1], &revision, &[0, 0, 40, 2, 0, 0]]);
     sim.run(TICK);
     assert_eq!(sim[alex].inventory[45], stack(items::DIAMOND, 5));
-}
-
-#[test]
-fn clients_are_reminded_where_an_item_lies_only_while_it_is_in_a_current() {
-    for (block, reminders) in [(blocks::AIR, 0), (BlockState(blocks::WATER.0 + 2), 3)] {
-        let mut sim = Sim::with_yard();
-        let alex = sim.enter_yard("Alex", 0);
-        sim.put(YARD.offset(0, 0, 2), block);
-        sim.hand("Alex", items::DIAMOND, 1);
-        sim.clicks(alex, &[(36, 0, 4)]);
-        sim.run(SECOND);
-        sim[alex].packets.clear();
-        sim.run(SECOND * 6);
-        let sent =
-            sim[alex].packets.iter().filter(|&&kind| kind == Clientbound::SyncEntityPosition);
-        assert_eq!(sent.count(), reminders);
-    }
 }
 
 #[test]

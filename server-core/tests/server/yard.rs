@@ -8,6 +8,8 @@ use crate::sim::*;
 
 /// Where feet go.
 pub const YARD: BlockPos = BlockPos::new(8, 200, 8);
+/// Within reach from there.
+pub const BESIDE: BlockPos = YARD.offset(0, 0, -2);
 
 pub fn name(text: &str) -> PlayerName {
     PlayerName::new(text).unwrap()
@@ -70,9 +72,7 @@ impl Sim {
     pub fn mobs(&mut self) -> Vec<MobInfo> {
         let (mut mobs, mut next) = (Vec::new(), Some(0));
         while let Some(from) = next {
-            let read =
-                |reply: Reply<'_>| if let Reply::Mobs(page) = reply { page } else { panic!() };
-            let page = self.ask(Request::Mobs { from }, read).unwrap();
+            let page = ask!(self, Request::Mobs { from }, Reply::Mobs).unwrap();
             mobs.extend(page.mobs);
             next = page.next;
         }

@@ -11,7 +11,6 @@ use tinore_schemas::*;
 use super::events::Event;
 use super::people::NAMES;
 use super::run::Run;
-use crate::bot::prefixed;
 use crate::sim::*;
 
 /// In the player's own window.
@@ -65,7 +64,7 @@ impl Run {
 
     pub fn hold(&mut self, bot: BotId, item: Item) -> bool {
         let Some(slot) = self.find(bot, item) else { return false };
-        self.sim[bot].send(Serverbound::HeldItemSlot, &[&[0, 0]]);
+        self.sim[bot].select(0);
         self.sim.clicks(bot, &[(slot, 0, 2)]);
         true
     }
@@ -253,7 +252,7 @@ impl Run {
             self.sim[bot].chat(&text);
         } else {
             let command = format!("msg {} {text}", self.pick(&NAMES));
-            self.sim[bot].send(Serverbound::ChatCommand, &[&prefixed(command.as_bytes())]);
+            self.sim[bot].command(&command);
         }
     }
 

@@ -82,9 +82,7 @@ impl Run {
         assert_eq!(status.changes.damaged, 0);
         self.events.note_if(status.mobs.alive > 0, Event::MobsSeen);
         // The stopwatch counts the bytes written, and wraps soon after each start.
-        let read =
-            |reply: Reply<'_>| if let Reply::Timing(it) = reply { it.totals } else { panic!() };
-        let totals = self.sim.ask(Request::Timing, read).unwrap();
+        let totals = ask!(self.sim, Request::Timing, Reply::Timing).unwrap().totals;
         let timed: u64 = Work::ALL.into_iter().map(|work| totals[work]).sum();
         assert!(timed <= self.sim.flash.traffic().bytes_written - self.written_at_start);
     }

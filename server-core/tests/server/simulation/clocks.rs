@@ -9,7 +9,6 @@ use tinore_schemas::admin::*;
 use tinore_schemas::*;
 
 use super::run::{MILLIS_WRAP, aged};
-use crate::bot::prefixed;
 use crate::sim::*;
 use crate::yard::{YARD, name};
 
@@ -27,7 +26,7 @@ fn ticks_keep_alives_whispers_and_digs_go_on_as_32_bits_of_milliseconds_and_of_s
         let (alex, sam) = (sim.enter_yard("Alex", 0), sim.enter_yard("Sam", 2));
         for second in 1..=45 {
             sim.put(YARD.offset(0, 0, 2), blocks::DIRT);
-            sim[sam].send(Serverbound::ChatCommand, &[&prefixed(b"msg Alex hello")]);
+            sim[sam].command("msg Alex hello");
             sim.dig_for(alex, YARD.offset(0, 0, 2), 18);
             assert_eq!((sim.status().ticks.per_second, sim[alex].count(items::DIRT)), (20, second));
             assert_eq!(sim[alex].messages.pop().unwrap(), "Sam whispers to you: hello");
