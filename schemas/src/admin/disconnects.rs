@@ -56,6 +56,8 @@ pub enum CloseReason {
     DamagedFrame,
     #[error("too many failed admin handshakes")]
     TooManyHandshakes,
+    #[error("the world's storage is busy; try again in a moment")]
+    StorageBusy,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -74,7 +76,7 @@ pub struct Disconnects {
 }
 
 /// The names of the [`CloseReason`]s in JSON, in their order.
-const REASONS: [&str; 23] = [
+const REASONS: [&str; 24] = [
     "quit",
     "malformed_packet",
     "oversized_packet",
@@ -98,6 +100,7 @@ const REASONS: [&str; 23] = [
     "oversized_frame",
     "damaged_frame",
     "too_many_handshakes",
+    "storage_busy",
 ];
 
 /// Postcard starts a value with the number of its variant.

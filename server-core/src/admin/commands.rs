@@ -1,10 +1,8 @@
 //! Carries out the owner's console commands.
 
-use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{CloseReason, Command, EditOutcome, LogEvent, MobKind, Refusal};
-use tinore_schemas::{Item, Ticks};
+use tinore_schemas::{Item, PlayerName, Ticks};
 
-use super::Progress;
 use crate::Platform;
 use crate::data::items;
 use crate::game::{Dismissal, Game, PlayerId};
@@ -18,12 +16,12 @@ pub(crate) enum Aftermath {
     RevokeOldKey,
 }
 
-/// The outcome counts the things that are now different, which may be none.
+/// The outcome counts the things that are now different, which may be none. The caller saves.
 pub(super) fn run<P: Platform>(
     command: Command<'_>,
     game: &mut Game<P>,
     aftermath: &mut Option<Aftermath>,
-) -> Result<Progress, Refusal> {
+) -> Result<EditOutcome, Refusal> {
     if game.world.has_failed() {
         return Err(Refusal::Storage);
     }
@@ -79,9 +77,7 @@ pub(super) fn run<P: Platform>(
             }
         }
     }
-    // The command has had its effect, so it must not be answered with "busy" and sent again.
-    let barrier = game.save().map_err(|_| Refusal::Storage)?;
-    Ok(Progress::Syncing(barrier, Some(EditOutcome { changed })))
+    Ok(EditOutcome { changed })
 }
 
 fn online<P: Platform>(game: &Game<P>, name: &PlayerName) -> Result<PlayerId, Refusal> {

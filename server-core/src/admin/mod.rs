@@ -1,4 +1,4 @@
-//! One admin's link: its handshake, its frames, and the request that it is waiting on.
+//! One admin's link: its handshake, its frames, and which message goes out next.
 
 mod commands;
 mod gate;
@@ -8,12 +8,13 @@ mod requests;
 mod telemetry;
 mod timing;
 mod view;
+mod writes;
 
 use core::time::Duration;
 
 use tinore_schemas::admin::{
-    AdminKey, BadFrame, CloseReason, EditOutcome, FINGERPRINT, FrameDecoder, Hello, Refusal, Reply,
-    Session, ToServer, ToToolkit, encode_frame, max_payload,
+    AdminKey, BadFrame, CloseReason, FINGERPRINT, FrameDecoder, Hello, Session, ToServer,
+    ToToolkit, encode_frame, max_payload,
 };
 
 pub(crate) use self::commands::Aftermath;
@@ -22,10 +23,10 @@ use self::telemetry::Subscription;
 pub(crate) use self::timing::TickTimer;
 use self::view::Following;
 pub(crate) use self::view::{Camera, Spot, Views};
+use self::writes::{Progress, Upload};
 use crate::client::Client;
 use crate::game::Game;
 use crate::outbox::{Buffers, Unsent};
-use crate::store::Barrier;
 use crate::terrain::Canvas;
 use crate::{Instant, Platform, Transmit};
 
@@ -58,24 +59,6 @@ enum Security {
     AwaitingGreeting,
     Sealed(Session),
     Closed,
-}
-
-/// How the last request that changed something stands.
-#[derive(Clone, Copy)]
-enum Progress {
-    Running,
-    Syncing(Barrier, Option<EditOutcome>),
-    Ready(Result<Option<EditOutcome>, Refusal>),
-    /// Kept, in case the reply is lost and the request comes again.
-    Answered(Result<Option<EditOutcome>, Refusal>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Upload {
-    None,
-    Open,
-    /// Dropped because play needed its room. The admin has yet to hear of it.
-    CrowdedOut,
 }
 
 pub(crate) struct Admin {
@@ -154,47 +137,6 @@ impl Admin {
         self.subscription.handle_time(game.now, self.is_waiting());
         self.following.handle_time(game.now);
         !self.is_stranger() || game.now < self.last_heard + AUTHENTICATE_WITHIN
-    }
-
-    fn is_uploading(&self) -> bool {
-        self.upload == Upload::Open
-    }
-
-    pub fn abandon_upload<P: Platform>(&mut self, game: &mut Game<P>) {
-        if core::mem::replace(&mut self.upload, Upload::None) == Upload::Open {
-            game.world.abort_upload();
-        }
-    }
-
-    pub fn give_way_to_play<P: Platform>(&mut self, game: &mut Game<P>) {
-        if self.is_uploading() {
-            game.world.abort_upload();
-            self.upload = Upload::CrowdedOut;
-        }
-    }
-
-    /// The job is over; the admin who started it hears so once it is durable.
-    pub fn handle_job_end(&mut self, outcome: Result<(Barrier, EditOutcome), Refusal>) {
-        if let Some((_, progress @ Progress::Running)) = &mut self.last_write {
-            *progress = match outcome {
-                Ok((barrier, outcome)) => Progress::Syncing(barrier, Some(outcome)),
-                Err(refusal) => Progress::Ready(Err(refusal)),
-            };
-        }
-    }
-
-    pub fn has_ordered_stop(&self) -> bool {
-        self.has_ordered_stop
-    }
-
-    /// Whether the reply to the last write has yet to leave.
-    pub fn awaits_reply(&self) -> bool {
-        !self.unsent.is_empty()
-            || !matches!(self.last_write, None | Some((_, Progress::Answered(_))))
-    }
-
-    fn is_waiting(&self) -> bool {
-        matches!(self.last_write, Some((_, Progress::Running | Progress::Syncing(..))))
     }
 
     /// Takes bytes up to the end of one message, which [`Self::poll_transmit`] then acts on.
@@ -292,7 +234,7 @@ impl Admin {
         context: &mut Context<'_, P>,
     ) -> Option<usize> {
         let reply = self.act_on_received(inbox, outbox, context);
-        let reply = reply.or_else(|| self.finished_write(context));
+        let reply = reply.or_else(|| encode(&self.finished_write(context.game)?, context.scratch));
         reply.or_else(|| self.next_event(context)).or_else(|| {
             let room = self.room(outbox)?;
             encode(&ToToolkit::Event(self.following.next_event(room, context)?), context.scratch)
@@ -336,21 +278,6 @@ impl Admin {
                 encode(&ToToolkit::Reply { id, reply }, context.scratch)
             }
         }
-    }
-
-    fn finished_write<P: Platform>(&mut self, context: &mut Context<'_, P>) -> Option<usize> {
-        let (id, progress) = self.last_write.as_mut()?;
-        let result = match *progress {
-            Progress::Ready(result) => result,
-            Progress::Syncing(barrier, outcome) if context.game.world.is_durable(barrier) => {
-                Ok(outcome)
-            }
-            Progress::Syncing(..) if context.game.world.has_failed() => Err(Refusal::Storage),
-            _ => return None,
-        };
-        *progress = Progress::Answered(result);
-        let reply = result.map(|outcome| outcome.map_or(Reply::Done, Reply::Edited));
-        encode(&ToToolkit::Reply { id: *id, reply }, context.scratch)
     }
 }
 

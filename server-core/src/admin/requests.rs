@@ -1,24 +1,16 @@
-//! What each request does.
+//! Answers the requests that leave the world as it is, and passes on the others.
 
-use tinore_schemas::admin::{BoardRequest, Command, Refusal, Reply, Request, WorldInfo};
-use tinore_schemas::{BlockPos, Dimension, PlayerName, Settings, WorldParts};
+use tinore_schemas::admin::{BoardRequest, Refusal, Reply, Request, WorldInfo};
+use tinore_schemas::{BlockPos, Dimension, PlayerName};
 
-use super::{Admin, Aftermath, Context, Progress, Upload, commands, history, reading};
+use super::{Admin, Aftermath, Context, history, reading};
 use crate::Platform;
 use crate::game::Game;
 use crate::terrain::Generator;
 
 impl Admin {
-    /// False while the store must first make room; the request then waits in the inbox.
-    pub(super) fn can_take<P: Platform>(&self, request: &Request<'_>, game: &mut Game<P>) -> bool {
-        match request {
-            Request::Stage(parts) if self.is_uploading() => game.world.can_stage(parts.0.len()),
-            _ => true,
-        }
-    }
-
-    /// Returns the reply, or `None` for a request that changes something, whose reply is its
-    /// [`Progress`]. A page is put together in `room`.
+    /// Returns the reply, or `None` for a request that changes something, whose reply comes
+    /// later. A page is put together in `room`.
     pub(super) fn serve<'a, P: Platform>(
         &mut self,
         id: u32,
@@ -26,10 +18,7 @@ impl Admin {
         room: &'a mut [u8],
         context: &mut Context<'_, P>,
     ) -> Option<Result<Reply<'a>, Refusal>> {
-        if let Some((_, progress)) = self.last_write.as_mut().filter(|(last, _)| *last == id) {
-            if let Progress::Answered(result) = *progress {
-                *progress = Progress::Ready(result);
-            }
+        if self.repeat_last_write(id) {
             return None;
         }
         let game = &mut *context.game;
@@ -57,58 +46,10 @@ impl Admin {
             Request::Board(request) => board(context, request),
             _ if self.is_waiting() => Err(Refusal::Busy),
             _ => {
-                let progress = self
-                    .write(request, game, &mut context.aftermath)
-                    .unwrap_or_else(|r| Progress::Ready(Err(r)));
-                self.last_write = Some((id, progress));
-                self.subscription.expect_wait(game.now, self.is_waiting());
+                self.begin_write(id, request, game, &mut context.aftermath);
                 return None;
             }
         })
-    }
-
-    fn write<P: Platform>(
-        &mut self,
-        request: Request<'_>,
-        game: &mut Game<P>,
-        aftermath: &mut Option<Aftermath>,
-    ) -> Result<Progress, Refusal> {
-        let time = game.clock();
-        match request {
-            Request::Fill { dimension, area, state } => {
-                game.world.begin_fill(dimension, area, state, time)?;
-                Ok(Progress::Running)
-            }
-            Request::Begin(kind) => {
-                self.abandon_upload(game);
-                game.world.begin_upload(kind)?;
-                self.upload = Upload::Open;
-                Ok(Progress::Ready(Ok(None)))
-            }
-            Request::Stage(parts) if self.is_uploading() => {
-                stage(game, parts).inspect_err(|_| self.abandon_upload(game))?;
-                Ok(Progress::Ready(Ok(None)))
-            }
-            Request::Apply if self.is_uploading() => {
-                game.world.apply_upload(time).inspect_err(|_| self.abandon_upload(game))?;
-                self.upload = Upload::None;
-                Ok(Progress::Running)
-            }
-            Request::Stage(_) | Request::Apply if self.upload == Upload::CrowdedOut => {
-                Err(Refusal::Full)
-            }
-            Request::Configure { from, to } => {
-                let settings = game.state.settings.clone().with_changes(from, to);
-                *aftermath = Some(Aftermath::CheckAccess);
-                Ok(Progress::Syncing(configure(game, settings)?, None))
-            }
-            Request::Command(command) => {
-                let is_stop = matches!(command, Command::Stop);
-                commands::run(command, game, aftermath)
-                    .inspect(|_| self.has_ordered_stop |= is_stop)
-            }
-            _ => Err(Refusal::Malformed),
-        }
     }
 }
 
@@ -140,7 +81,7 @@ fn board<P: Platform>(
     };
     let reply = context.platform.board_request(request)?;
     if new_key.is_some() {
-        (*context.key, context.aftermath) = (new_key, Some(super::Aftermath::RevokeOldKey));
+        (*context.key, context.aftermath) = (new_key, Some(Aftermath::RevokeOldKey));
     }
     Ok(reply)
 }
@@ -155,19 +96,4 @@ fn block<P: Platform>(
     }
     let terrain = game.world.generator().block_at(dimension, pos);
     Ok(Reply::Block { state: game.world.block_at(dimension, pos), terrain })
-}
-
-fn stage<P: Platform>(game: &mut Game<P>, parts: WorldParts<'_>) -> Result<(), Refusal> {
-    parts.iter().try_for_each(|part| game.world.stage(&part.map_err(|_| Refusal::Malformed)?))
-}
-
-fn configure<P: Platform>(
-    game: &mut Game<P>,
-    settings: Settings,
-) -> Result<crate::store::Barrier, Refusal> {
-    if !Settings::VIEW_DISTANCES.contains(&settings.view_distance) {
-        return Err(Refusal::Malformed);
-    }
-    let before = core::mem::replace(&mut game.state.settings, settings);
-    game.save().inspect_err(|_| game.state.settings = before).map_err(Into::into)
 }

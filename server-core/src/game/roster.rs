@@ -50,7 +50,7 @@ impl<P: Platform> Game<P> {
     pub fn join(&mut self, id: PlayerId, name: PlayerName) -> Result<(), CloseReason> {
         // One of them may hold this slot, or a newer record of this name.
         if !self.save_leavers() {
-            return Err(CloseReason::StorageFailed);
+            return Err(CloseReason::StorageBusy);
         }
         let record = self.load_or_admit(&name)?;
         let below = self.world.block_at(record.dimension, record.pos.block().offset(0, -1, 0));
@@ -94,6 +94,7 @@ impl<P: Platform> Game<P> {
     pub(super) fn load_or_admit(&mut self, name: &PlayerName) -> Result<PlayerRecord, CloseReason> {
         let refusal = |error| match error {
             StoreError::Full => CloseReason::NoRoomForPlayer,
+            StoreError::Busy => CloseReason::StorageBusy,
             _ => CloseReason::StorageFailed,
         };
         if self.world.claim_player(name).map_err(refusal)? {

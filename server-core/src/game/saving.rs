@@ -34,7 +34,7 @@ impl<P: Platform> Game<P> {
     /// Commits everything; it is durable once the barrier is. A failure is logged.
     pub fn save(&mut self) -> Result<Barrier, StoreError> {
         let saved = self.write_and_commit();
-        self.saving.last_commit = saved.ok();
+        self.saving.last_commit = saved.ok().or(self.saving.last_commit);
         if saved != Err(StoreError::Busy) {
             self.forget_leavers();
         }

@@ -143,9 +143,11 @@ impl<P: Platform> Server<P> {
     }
 
     fn end_job(&mut self, outcome: Result<EditOutcome, Refusal>) {
-        let saved = self.game.save().map_err(Refusal::from);
-        let outcome = outcome.and_then(|outcome| Ok((saved?, outcome)));
-        self.admins.iter_mut().flatten().for_each(|admin| admin.handle_job_end(outcome));
+        let saved = self.game.save();
+        self.admins
+            .iter_mut()
+            .flatten()
+            .for_each(|admin| admin.handle_job_end(outcome, saved, self.game.now));
         self.wake_admins();
         self.game.players().for_each(|(id, _)| self.slots.wake(id.index()));
     }

@@ -1,7 +1,7 @@
 //! The server over a store that is nearly full, slow or damaged.
 
 use tinore_core::data::{blocks, items};
-use tinore_schemas::admin::{BulkKind, Refusal, Reply, Request};
+use tinore_schemas::admin::{BulkKind, CloseReason, Command, Refusal, Reply, Request};
 use tinore_schemas::*;
 
 use crate::sim::*;
@@ -150,25 +150,75 @@ fn the_owner_is_told_of_damage_and_the_rest_is_served() {
     sim.join("Alex");
 }
 
+/// No sector is reused before a sync, so the saves of a long stall use them all up.
+fn stall_until_no_save_fits(sim: &mut Sim) {
+    sim.is_disk_stuck = true;
+    let world = sim.server.world_mut();
+    let mut record = PlayerRecord::newcomer(name("Sam"), EntityPos::standing_in(YARD));
+    while world.save_player(&record).and_then(|()| world.commit()).is_ok() {
+        record.pos.x += 1;
+    }
+}
+
+#[test]
+fn a_command_that_finds_no_room_for_its_save_waits_for_it_and_is_done_once() {
+    let mut sim = Sim::new();
+    stall_until_no_save_fits(&mut sim);
+    sim.request(Request::Command(Command::AddTime(Ticks(500))));
+    sim.run(SECOND * 5);
+    assert!(!sim.has_reply());
+    sim.is_disk_stuck = false;
+    assert_eq!(sim.reply(|_| ()), Some(Ok(())));
+    assert!(!sim.has_logged("storage failed"));
+    assert_eq!(sim.after_power_cut().status().day_time, Ticks(500));
+}
+
+#[test]
+fn a_command_whose_save_never_finds_room_is_answered_with_a_failure() {
+    let mut sim = Sim::new();
+    stall_until_no_save_fits(&mut sim);
+    let add = Request::Command(Command::AddTime(Ticks(500)));
+    assert_eq!(sim.ask(add, |_| ()), Err(Refusal::Storage));
+}
+
+#[test]
+fn a_shutdown_waits_for_the_last_commit_though_a_later_save_found_no_room() {
+    let mut sim = Sim::new();
+    let alex = sim.join("Alex");
+    sim.is_disk_stuck = true;
+    sim.hang_up(alex);
+    stall_until_no_save_fits(&mut sim);
+    sim.request(Request::Command(Command::AddTime(Ticks(500))));
+    sim.server.handle_shutdown(sim.now);
+    assert!(!sim.server.is_stopped());
+    sim.is_disk_stuck = false;
+    sim.run(SECOND);
+    assert!(sim.server.is_stopped());
+}
+
+#[test]
+fn a_newcomer_is_asked_to_come_back_while_the_store_has_no_room() {
+    let mut sim = Sim::new();
+    stall_until_no_save_fits(&mut sim);
+    let early = sim.try_to_join("Alex", LOOPBACK);
+    assert_eq!(sim[early].refusal, Some(CloseReason::StorageBusy.to_string()));
+    sim.is_disk_stuck = false;
+    sim.run(SECOND);
+    sim.join("Alex");
+}
+
 #[test]
 fn a_player_who_leaves_while_the_store_has_no_room_is_saved_once_it_has() {
     for shuts_down in [false, true] {
         let mut sim = Sim::with_yard();
         let alex = sim.enter_yard("Alex", 0);
         sim.hand("Alex", items::DIAMOND, 1);
-        // No sector is reused before a sync, so the saves of a long stall use them all up.
-        sim.is_disk_stuck = true;
-        let world = sim.server.world_mut();
-        let mut record = world.load_player(&name("Alex")).unwrap().unwrap();
-        record.name = name("Sam");
-        while world.save_player(&record).and_then(|()| world.commit()).is_ok() {
-            record.pos.x += 1;
-        }
+        stall_until_no_save_fits(&mut sim);
         sim[alex].dig_step(3, YARD);
         sim.run(TICK);
         sim.hang_up(alex);
         let back = sim.try_to_join("Alex", LOOPBACK);
-        assert!(sim[back].refusal.is_some());
+        assert_eq!(sim[back].refusal, Some(CloseReason::StorageBusy.to_string()));
         let read = |reply: Reply<'_>| matches!(reply, Reply::Player(it) if !it.owns_anything());
         assert_eq!(sim.ask(Request::Player(name("Alex")), read), Ok(true));
         if shuts_down {
