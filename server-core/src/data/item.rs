@@ -49,8 +49,10 @@ pub fn durability(item: Item) -> Option<u16> {
     find(&facts::DURABILITY, item)
 }
 
+/// Milk can be drunk, though it feeds nobody.
 pub fn food(item: Item) -> Option<Food> {
-    find(&facts::FOODS, item).map(|(points, saturation)| Food { points, saturation })
+    let milk = (item == items::MILK_BUCKET).then_some((0, 0));
+    find(&facts::FOODS, item).or(milk).map(|(points, saturation)| Food { points, saturation })
 }
 
 pub fn wear(item: Item) -> Option<Wear> {

@@ -22,7 +22,11 @@ impl<P: Platform> Game<P> {
             Action::Respawn => _ = self.respawn(id),
             Action::Sneak(is_sneaking) => player.body.is_sneaking = is_sneaking,
             Action::Sprint(is_sprinting) => player.body.is_sprinting = is_sprinting,
-            Action::SelectHotbar(key) => player.record.selected = key,
+            Action::SelectHotbar(key) => {
+                // The client stops eating, and does not say so.
+                let is_switch = core::mem::replace(&mut player.record.selected, key) != key;
+                player.body.eating.take_if(|(hand, ..)| is_switch && *hand == Hand::Main);
+            }
             Action::Fly(is_flying) => player.body.is_flying = is_flying && player.is_creative(),
             Action::CloseWindow(window) => {
                 // A newer one may be on its way to the client, which must then be told to close it.
@@ -84,6 +88,10 @@ impl<P: Platform> Game<P> {
 
     pub fn set_game_mode(&mut self, id: PlayerId, mode: GameMode) {
         let Some(player) = self.player_mut(id) else { return };
+        // The way that they came down may have been flown.
+        if player.is_creative() {
+            player.body.fallen = 0;
+        }
         (player.record.game_mode, player.unsaved) = (mode, true);
         player.body.is_flying &= player.is_creative();
         player.unsynced |= Unsynced::GAME_MODE;

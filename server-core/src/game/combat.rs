@@ -1,12 +1,12 @@
 //! Blows, armour, death and respawning.
 
 use tinore_schemas::admin::{Harm, LogEvent};
-use tinore_schemas::{Dimension, EntityPos, INVENTORY_SLOTS, ItemStack, PlayerRecord, Ticks};
+use tinore_schemas::{Dimension, EntityPos, INVENTORY_SLOTS, Item, ItemStack, PlayerRecord, Ticks};
 
 use super::body::Body;
 use super::inventory::ARMOUR;
 use super::mobs::Heading;
-use super::{Effect, Entity, Game, PlayerId, Unsynced};
+use super::{Effect, Entity, Game, Player, PlayerId, Unsynced};
 use crate::Platform;
 use crate::data::{Tool, item, items};
 use crate::wire::{EntityId, Hand};
@@ -25,7 +25,9 @@ const ARM_BLOCKS: i32 = 5;
 pub(crate) struct Fight {
     /// The low bits of the world's age at the last one that was taken.
     last_blow: Option<u32>,
-    last_attack: Ticks,
+    /// What is in the main hand, and the low bits of the age when it came there or last struck.
+    wielded: Item,
+    charging_since: u32,
     /// Hundredths of a point that armour has let through, and that have not yet made a whole one.
     wounds: u16,
     pub knockback: Option<[i16; 3]>,
@@ -36,6 +38,17 @@ pub(crate) struct Fight {
 impl Fight {
     fn is_safe(&self, now: Ticks) -> bool {
         self.last_blow.is_some_and(|then| (now.0 as u32).wrapping_sub(then) < SAFE_TICKS)
+    }
+}
+
+impl Player {
+    /// Returns the item in the main hand. Taking up another starts the charge afresh.
+    pub(super) fn wield(&mut self, now: Ticks) -> Item {
+        let held = self.held(Hand::Main).item;
+        if core::mem::replace(&mut self.fight.wielded, held) != held {
+            self.fight.charging_since = now.0 as u32;
+        }
+        held
     }
 }
 
@@ -137,12 +150,12 @@ impl<P: Platform> Game<P> {
     pub(super) fn attack(&mut self, id: PlayerId, target: EntityId) -> Option<()> {
         let (entity, now) = (self.within_arm(id, target)?, self.state.age);
         let player = self.player_mut(id)?;
-        let held = player.held(Hand::Main).item;
+        let held = player.wield(now);
         let weapon = item::weapon(held);
-        let waited = now.0.wrapping_sub(core::mem::replace(&mut player.fight.last_attack, now).0);
+        let since = core::mem::replace(&mut player.fight.charging_since, now.0 as u32);
+        let waited = (now.0 as u32).wrapping_sub(since);
         // A blow has a fifth of its force at once, and the rest with the square of the charge.
-        let charge =
-            (waited.min(200) as u32 * u32::from(weapon.attacks_in_ten_seconds) / 2).min(100);
+        let charge = (waited.min(200) * u32::from(weapon.attacks_in_ten_seconds) / 2).min(100);
         let percent = 20 + charge * charge * 80 / 10_000;
         let points = ((u32::from(weapon.damage) * percent + 500) / 1000).max(1) as u8;
         let (name, from) = (player.record.name.clone(), player.record.pos);

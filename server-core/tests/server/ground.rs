@@ -8,6 +8,14 @@ use tinore_schemas::*;
 use crate::sim::*;
 use crate::yard::*;
 
+/// Bows do not stack, so each takes a place of its own.
+fn throw_bows(sim: &mut Sim, alex: BotId, count: usize) {
+    for _ in 0..count {
+        sim.hand("Alex", items::BOW, 1);
+        sim.clicks(alex, &[(36, 0, 4)]);
+    }
+}
+
 #[test]
 fn a_dropped_item_outlasts_a_restart_but_not_five_minutes_or_lava() {
     let mut sim = Sim::with_yard();
@@ -68,4 +76,18 @@ fn clients_are_reminded_where_an_item_lies_only_while_it_is_in_a_current() {
             sim[alex].packets.iter().filter(|&&kind| kind == Clientbound::SyncEntityPosition);
         assert_eq!(sent.count(), reminders);
     }
+}
+
+#[test]
+fn water_that_would_wash_a_torch_onto_a_full_ground_is_refused_for_that_reason() {
+    let mut sim = Sim::with_yard();
+    let alex = sim.enter_yard("Alex", 0);
+    throw_bows(&mut sim, alex, 96);
+    sim.put(YARD, blocks::TORCH);
+    sim.hand("Alex", items::WATER_BUCKET, 1);
+    let straight_down = [0f32, 90.0].map(f32::to_be_bytes);
+    sim[alex].send(Serverbound::UseItem, &[&[0, 1], straight_down.as_flattened()]);
+    sim.run(TICK);
+    assert!(sim[alex].messages.last().unwrap().contains("Too many items"));
+    assert_eq!((sim.block(YARD), sim[alex].count(items::WATER_BUCKET)), (blocks::TORCH, 1));
 }

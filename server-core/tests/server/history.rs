@@ -18,12 +18,6 @@ fn read(sim: &mut Sim, stream: Stream, from: u64) -> Vec<HistoryEntry> {
     sim.ask(Request::History { stream, from }, entries).unwrap()
 }
 
-fn stage(sim: &mut Sim, part: &WorldPart<'_>) {
-    let mut buffer = [0; 300];
-    let parts = WorldParts(postcard::to_slice(part, &mut buffer).unwrap());
-    sim.ask(Request::Stage(parts), |_| ()).unwrap();
-}
-
 #[test]
 fn history_comes_in_pages_with_no_entry_lost_or_repeated() {
     let mut sim = Sim::new();
@@ -45,7 +39,7 @@ fn nobody_builds_in_a_staged_chunk_while_the_admin_looks_at_the_history() {
     let (alex, pos) = (sim.enter_yard("Alex", 0), YARD.offset(2, 0, 0));
     sim.hand("Alex", items::DIRT, 2);
     sim.ask(Request::Begin(BulkKind::Load), |_| ()).unwrap();
-    stage(&mut sim, &WorldPart::Edit { dimension: Dimension::Overworld, pos, change: None });
+    sim.stage(&WorldPart::Edit { dimension: Dimension::Overworld, pos, change: None });
     for (request, edits) in [(Request::Anchors, 0), (Request::Apply, 1)] {
         sim.ask(request, |_| ()).unwrap();
         sim[alex].place_on(pos.offset(0, -1, 0));
@@ -61,7 +55,7 @@ fn containers_are_read_by_their_x_and_a_load_of_them_alone_is_in_the_history() {
     for (dimension, x) in Dimension::ALL.into_iter().flat_map(|of| (-2..3).map(move |x| (of, x))) {
         let mut chest = ContainerRecord::empty(dimension, BlockPos::new(x, MIN_Y, -WORLD_BORDER));
         chest.slots[0] = ItemStack::new(items::DIRT, 1);
-        stage(&mut sim, &WorldPart::Container(chest));
+        sim.stage(&WorldPart::Container(chest));
     }
     sim.ask(Request::Apply, |_| ()).unwrap();
     assert_eq!(read(&mut sim, Stream::Admins, 0)[0].deed, Deed::Load { changed: 0 });

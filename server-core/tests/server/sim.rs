@@ -310,6 +310,13 @@ impl Sim {
         self.ask(fill(a, b, state), |_| ()).unwrap();
     }
 
+    /// Adds a part to the upload that is open.
+    pub fn stage(&mut self, part: &WorldPart<'_>) {
+        let mut buffer = [0; 500];
+        let parts = WorldParts(postcard::to_slice(part, &mut buffer).unwrap());
+        self.ask(Request::Stage(parts), |_| ()).unwrap();
+    }
+
     pub fn dig_for(&mut self, bot: BotId, pos: BlockPos, ticks: u32) {
         self[bot].dig_step(0, pos);
         self.run(TICK * ticks);

@@ -226,3 +226,58 @@ fn a_creative_player_goes_on_flying_in_another_dimension_and_after_a_rejoin() {
     set_mode(&mut sim, GameMode::Creative);
     assert_eq!(sim[alex].abilities, 0x0D);
 }
+
+#[test]
+fn a_weapon_starts_to_charge_when_it_is_taken_up() {
+    for (ticks, damage) in [(0, 2), (21, 9)] {
+        let mut sim = Sim::with_yard();
+        let (alex, sam) = (sim.enter_yard("Alex", 0), sim.enter_yard("Sam", 2));
+        pace(&mut sim, sam, 800);
+        sim[alex].select(1);
+        sim.hand("Alex", items::DIAMOND_AXE, 1);
+        sim.run(SECOND * 2);
+        sim[alex].select(0);
+        sim.run(TICK * ticks);
+        sim.attack(alex, sim.entity_at(alex, sim[sam].pos));
+        sim.run(TICK);
+        assert_eq!(20 - sim[sam].health, damage);
+    }
+}
+
+#[test]
+fn milk_is_drunk_on_a_full_stomach_and_leaves_its_bucket() {
+    let mut sim = Sim::with_yard();
+    let alex = sim.enter_yard("Alex", 0);
+    sim.hand("Alex", items::MILK_BUCKET, 1);
+    sim[alex].send(Serverbound::UseItem, &[&[0; 10]]);
+    sim.run(SECOND * 2);
+    assert_eq!((sim[alex].inventory[36], sim[alex].food), (ItemStack::new(items::BUCKET, 1), 20));
+}
+
+#[test]
+fn a_meal_ends_with_a_switch_to_another_stack_of_the_same_food() {
+    let mut sim = Sim::with_yard();
+    let alex = sim.enter_yard("Alex", 0);
+    sim.hand("Alex", items::GOLDEN_APPLE, 70);
+    for (key, left) in [(0, 69), (1, 69)] {
+        sim[alex].send(Serverbound::UseItem, &[&[0; 10]]);
+        sim.run(SECOND);
+        sim[alex].select(key);
+        sim.run(SECOND);
+        assert_eq!(sim[alex].count(items::GOLDEN_APPLE), left);
+    }
+}
+
+#[test]
+fn a_flight_down_in_creative_mode_is_no_fall_once_that_mode_ends() {
+    let mut sim = Sim::with_yard();
+    let alex = sim.enter_yard("Alex", 0);
+    let [x, y, z] = sim[alex].pos;
+    sim.order(Command::SetGameMode(name("Alex"), GameMode::Creative));
+    [40.0, 1.0].into_iter().for_each(|up| sim[alex].fly([x, y + up, z]));
+    sim.run(TICK);
+    sim.order(Command::SetGameMode(name("Alex"), GameMode::Survival));
+    sim[alex].go([x, y, z]);
+    sim.run(TICK);
+    assert_eq!(sim[alex].health, 20);
+}

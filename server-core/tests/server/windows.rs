@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::RngExt;
 use tinore_core::data::{blocks, items, recipes, stack_size};
 use tinore_core::wire::{Clientbound, Serverbound};
-use tinore_schemas::admin::Command;
+use tinore_schemas::admin::{BulkKind, Command, Request};
 use tinore_schemas::*;
 
 use crate::sim::*;
@@ -308,4 +308,26 @@ fn a_window_that_opens_while_the_client_closes_another_does_not_stay_as_a_ghost(
     sim.open(alex, BESIDE);
     sim.feed(alex, &on_its_way);
     assert_eq!(sim[alex].window, None);
+}
+
+#[test]
+fn a_refused_click_is_corrected_though_the_client_closes_its_window_at_once() {
+    let mut sim = Sim::with_yard();
+    sim.put(BESIDE, blocks::CHEST);
+    let alex = sim.enter_yard("Alex", 0);
+    sim.hand("Alex", items::DIAMOND, 5);
+    sim.open(alex, BESIDE);
+    // A load holds the chest's chunk.
+    let edit = WorldPart::Edit { dimension: Dimension::Overworld, pos: YARD, change: None };
+    sim.ask(Request::Begin(BulkKind::Load), |_| ()).unwrap();
+    sim.stage(&edit);
+    sim[alex].inventory[36] = ItemStack::EMPTY;
+    sim[alex].click(54, 0, 1);
+    let click = std::mem::take(&mut sim[alex].outgoing);
+    sim[alex].close_window();
+    let close = std::mem::replace(&mut sim[alex].outgoing, click);
+    sim.run(TICK);
+    assert_eq!(sim[alex].count(items::DIAMOND), 0);
+    sim.feed(alex, &close);
+    assert_eq!(sim[alex].inventory[36], stack(items::DIAMOND, 5));
 }

@@ -62,7 +62,8 @@ impl<P: Platform> Game<P> {
             _ if fluid == blocks::WATER && site.dimension == Dimension::TheNether => Ok(()),
             Some(wet) => game.edit_as(id, &[(site, wet)]),
             None if there.behaviour().washes_away => {
-                game.knock_off(Some(id), site, Some(fluid)).map_err(super::refusal)
+                let washed = game.try_knock_off(Some(id), site, Some(fluid));
+                washed.map_err(super::refusal)?.then_some(()).ok_or(Some(Notice::GroundFull))
             }
             None if there.block().is_replaceable() => game.edit_as(id, &[(site, fluid)]),
             None => Err(None),

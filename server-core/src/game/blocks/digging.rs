@@ -90,23 +90,33 @@ impl<P: Platform> Game<P> {
         Ok(())
     }
 
-    /// Breaks a block with no player about, and leaves its drops on the ground. If the ground has
-    /// no room for them, the block stays.
+    /// As [`Self::try_knock_off`], for nature, which tries again when the ground has room.
     pub(in crate::game) fn knock_off(
         &mut self,
         by: Option<PlayerId>,
         site: Site,
         replacement: Option<BlockState>,
     ) -> Result<(), StoreError> {
+        self.try_knock_off(by, site, replacement)?.then_some(()).ok_or(StoreError::Busy)
+    }
+
+    /// Breaks a block with no tool, and leaves its drops on the ground. If the ground has no room
+    /// for them, the block stays and this returns false.
+    pub(super) fn try_knock_off(
+        &mut self,
+        by: Option<PlayerId>,
+        site: Site,
+        replacement: Option<BlockState>,
+    ) -> Result<bool, StoreError> {
         let state = self.state_at(site);
         let Breakage { mut edits, drops } = self.breakage(site, state, Some(items::AIR));
-        if !drops.is_empty() && !self.can_drop(drops.len()) {
-            return Err(StoreError::Busy);
+        if !self.can_drop(drops.len()) {
+            return Ok(false);
         }
         edits[0].1 = replacement.unwrap_or(edits[0].1);
         self.edit(by, &edits)?;
         drops.into_iter().for_each(|stack| _ = self.drop_item(site.dimension, site.pos, stack));
-        Ok(())
+        Ok(true)
     }
 
     /// With no `tool`, nothing drops.

@@ -15,7 +15,8 @@ const WALKING_PER_BLOCK: u16 = 50;
 const HEALING_PER_POINT: u16 = 6000;
 const HEALS_FROM_FOOD: u8 = 18;
 const EATING_TICKS: u8 = 32;
-const ALWAYS_EDIBLE: [Item; 5] = [
+const ALWAYS_EDIBLE: [Item; 6] = [
+    items::MILK_BUCKET,
     items::GOLDEN_APPLE,
     items::ENCHANTED_GOLDEN_APPLE,
     items::CHORUS_FRUIT,

@@ -36,9 +36,10 @@ impl Player {
 
 impl<P: Platform> Game<P> {
     pub(super) fn tick_body(&mut self, id: PlayerId) -> Option<()> {
-        self.player(id).filter(|player| !player.is_dead())?;
+        let now = self.state.age;
+        self.player_mut(id).filter(|player| !player.is_dead())?.wield(now);
         self.go_on_eating(id);
-        let beat = self.state.age.0.wrapping_add(id.0.into());
+        let beat = now.0.wrapping_add(id.0.into());
         if beat.is_multiple_of(PULSE) {
             self.close_window_if_gone(id);
             self.digest(id, (beat / PULSE).is_multiple_of(PULSES_PER_SLOW_BEAT));

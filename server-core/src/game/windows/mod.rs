@@ -122,7 +122,7 @@ impl<P: Platform> Game<P> {
         if is_informed && done.is_ok() {
             player.windows.unconfirmed_slots = 0;
         } else {
-            player.unsynced |= Unsynced::INVENTORY;
+            player.doubt_window();
         }
         // Sending a container's window again does not correct the off hand, which it lacks.
         if done.is_err() && matches!(click.click, Click::Swap(_, None)) {

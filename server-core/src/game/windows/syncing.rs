@@ -38,6 +38,14 @@ impl Player {
             || self.unsynced.contains(Unsynced::INVENTORY)
     }
 
+    /// Has the whole window sent, after a click whose result the client may have anywhere wrong.
+    pub(super) fn doubt_window(&mut self) {
+        self.unsynced |= Unsynced::INVENTORY;
+        if self.windows.open.is_some() {
+            self.windows.unconfirmed_slots = IN_EVERY_WINDOW;
+        }
+    }
+
     /// Before the unsynced slots are sent.
     pub fn note_unconfirmed(&mut self) {
         if self.windows.open.is_some() {
