@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use tinore_desktop::files::{Existing, parent};
-use tinore_schemas::PlayerName;
 use tinore_schemas::admin::Refusal;
+use tinore_schemas::{GroundPage, PlayerName};
 
 use crate::compare::{Tally, differing, differing_settings};
 use crate::rotation::file_time;
@@ -36,6 +36,7 @@ impl Client {
     /// The server has the last word; this spares a long upload that is sure to be refused.
     pub fn check_room(&mut self, world: &Snapshot) -> Result<(), RestoreError> {
         let room = self.status()?.changes;
+        let ground = GroundPage::capacity(self.info()?.profile) as u32;
         let needs = [
             (world.changes.count(), room.capacity, "change"),
             (world.changes.chunk_count() as u64, room.chunk_capacity, "changed chunk"),
@@ -43,6 +44,7 @@ impl Client {
             (world.players.len() as u64, room.player_capacity, "player"),
             (world.access.len() as u64, room.name_capacity, "whitelisted or banned name"),
             (world.containers.len() as u64, room.container_capacity, "container"),
+            (world.on_ground().count() as u64, ground, "dropped stack"),
         ];
         match needs.into_iter().find(|&(needed, capacity, _)| needed > capacity.into()) {
             Some((needed, capacity, noun)) => Err(RestoreError::NoRoom { needed, capacity, noun }),

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use tinore_core::world::LEAF_CHANGES;
 use tinore_schemas::{
     AccessRecord, BlockBox, BlockPos, BlockState, ChangePacker, ChunkKey, ContainerRecord,
-    Dimension, GroundPage, LocalChange, MalformedChanges, PackedChanges, PlayerName, PlayerRecord,
-    WorldPart, WorldSpec, WorldState,
+    Dimension, GroundItem, GroundPage, LocalChange, MalformedChanges, PackedChanges, PlayerName,
+    PlayerRecord, Profile, WorldPart, WorldSpec, WorldState,
 };
 
 pub type Containers = BTreeMap<(Dimension, BlockPos), ContainerRecord>;
@@ -188,6 +188,24 @@ impl Snapshot {
             players: BTreeMap::new(),
             access: BTreeMap::new(),
         }
+    }
+
+    pub fn on_ground(&self) -> impl Iterator<Item = &GroundItem> {
+        self.ground.values().flat_map(|page| page.items.iter().flatten())
+    }
+
+    /// Closes the gaps between stacks if any is on a page that a board lacks, so that only their
+    /// number decides whether they fit one.
+    pub(crate) fn with_ground_closed_up(mut self) -> Self {
+        if self.ground.keys().any(|&number| number >= GroundPage::count(Profile::Esp32c3)) {
+            let stacks: Vec<_> = self.on_ground().copied().collect();
+            let pages = (0..).zip(stacks.chunks(GroundPage::ITEMS)).map(|(number, stacks)| {
+                let items = std::array::from_fn(|slot| stacks.get(slot).copied());
+                (number, GroundPage { number, items })
+            });
+            self.ground = pages.collect();
+        }
+        self
     }
 
     /// Of two parts about the same thing, the later holds. Refuses what no backup may hold.

@@ -119,7 +119,7 @@ impl Client {
             let add = |part: WorldPart<'_>| snapshot.add(part).map_err(|_| LinkError::Garbled);
             match self.read(ReadScope::Snapshot, add) {
                 Err(LinkError::Refused(Refusal::Outpaced) | LinkError::Restarted) => {}
-                result => return result.map(|()| snapshot),
+                result => return result.map(|()| snapshot.with_ground_closed_up()),
             }
         }
         Err(LinkError::Refused(Refusal::Outpaced))

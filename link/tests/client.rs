@@ -119,3 +119,18 @@ fn a_snapshot_takes_no_part_that_would_make_its_backup_unreadable() {
         assert!(matches!(client.snapshot(), Err(LinkError::Garbled)), "{part:?}");
     }
 }
+
+#[test]
+fn stacks_on_pages_that_a_board_lacks_move_to_the_front_of_a_snapshot() {
+    let (dimension, pos) = (Dimension::Overworld, BlockPos::new(0, 0, 0));
+    let stack = tinore_schemas::ItemStack::new(tinore_schemas::Item(1), 3);
+    let item = tinore_schemas::GroundItem { dimension, pos, stack, dropped: 7 };
+    let mut page = GroundPage { number: GroundPage::COUNT - 1, ..GroundPage::default() };
+    page.items[9] = Some(item);
+    let parts = WorldParts(postcard::to_stdvec(&WorldPart::Ground(page)).unwrap().leak());
+    let page = Ok(Reply::Page(Page { parts, next: None }));
+    let mut client = replies(vec![info(), Ok(Reply::Status(Status::default())), page]);
+    let world = client.snapshot().unwrap();
+    assert_eq!(Vec::from_iter(world.on_ground()), [&item]);
+    assert_eq!(Vec::from_iter(world.ground.into_keys()), [0]);
+}

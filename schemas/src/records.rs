@@ -222,7 +222,7 @@ pub struct GroundItem {
     pub dropped: u16,
 }
 
-/// One part of the table of items on the ground, which has the same size in every world.
+/// One part of the table of items on the ground.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
 pub struct GroundPage {
     pub number: u8,
@@ -230,8 +230,21 @@ pub struct GroundPage {
 }
 
 impl GroundPage {
-    pub const COUNT: u8 = 6;
+    /// The most that any world has.
+    pub const COUNT: u8 = 64;
     pub const ITEMS: usize = 16;
+
+    pub const fn count(profile: Profile) -> u8 {
+        match profile {
+            Profile::Desktop => Self::COUNT,
+            Profile::Esp32c3 => 6,
+        }
+    }
+
+    /// How many stacks all of those pages hold.
+    pub const fn capacity(profile: Profile) -> usize {
+        Self::count(profile) as usize * Self::ITEMS
+    }
 
     pub fn is_empty(&self) -> bool {
         self.items.iter().all(Option::is_none)

@@ -83,8 +83,7 @@ pub fn export(
     file.add_players(world, layout);
 
     file.lose(Loss::Terrain, (world.spec.generator != Bareiron::NAME).into());
-    let ground = world.ground.values().flat_map(|page| page.items.iter().flatten());
-    file.lose(Loss::GroundItems, ground.count());
+    file.lose(Loss::GroundItems, world.on_ground().count());
     file.lose(Loss::ListedNames, world.access.len());
     Ok(file)
 }

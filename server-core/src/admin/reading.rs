@@ -3,8 +3,8 @@
 
 use tinore_schemas::admin::{Page, ReadCursor, ReadScope, ReadStage, Refusal};
 use tinore_schemas::{
-    BlockBox, BlockPos, ChangePacker, ChunkKey, ContainerRecord, Dimension, GroundPage, LocalPos,
-    PlayerRecord, SECTIONS, WorldPart, WorldParts,
+    BlockBox, BlockPos, ChangePacker, ChunkKey, ContainerRecord, Dimension, LocalPos, PlayerRecord,
+    SECTIONS, WorldPart, WorldParts,
 };
 
 use crate::Platform;
@@ -123,7 +123,7 @@ impl<P: Platform> Reader<'_, P> {
         self.changes(None, None)?;
         self.containers((Dimension::TheEnd, i32::MAX))?;
         while let ReadStage::Ground { page } = self.cursor.stage {
-            self.cursor.stage = if page < GroundPage::COUNT {
+            self.cursor.stage = if page < self.game.ground.page_count() {
                 self.page.push(&WorldPart::Ground(self.game.ground.page(page)))?;
                 ReadStage::Ground { page: page + 1 }
             } else {

@@ -23,12 +23,11 @@ mod sight;
 mod windows;
 
 use tinore_schemas::admin::{Disconnect, Disconnects, LogEvent, PlayerStats, Work};
-use tinore_schemas::{BlockPos, BlockState, Item, Ticks, WorldState};
+use tinore_schemas::{BlockPos, BlockState, GroundItem, Item, Ticks, WorldState};
 
 pub(crate) use self::access::Dismissal;
 pub(crate) use self::bulk::BulkStep;
 pub(crate) use self::commands::grammar;
-pub(crate) use self::ground::GROUND_ITEMS;
 use self::ground::Ground;
 use self::happenings::Happenings;
 pub(crate) use self::happenings::{Happening, PackedHappening};
@@ -64,6 +63,7 @@ pub(crate) struct GameMemory<M: Memory> {
     pub mobs: M::Slice<Option<Mob>>,
     /// How many mobs have left each slot.
     pub mob_generations: M::Slice<u16>,
+    pub ground: M::Slice<Option<GroundItem>>,
     /// A byte for each pair of a player and an entity.
     pub sights: M::Slice<u8>,
     pub happenings: M::Slice<PackedHappening>,
@@ -87,7 +87,7 @@ pub(crate) struct Game<P: Platform> {
     pub spawn: BlockPos,
     pub happenings: Happenings<P::Memory>,
     pub effects: Feed<P::Memory, Effect>,
-    pub ground: Ground,
+    pub ground: Ground<P::Memory>,
     /// The UUIDs of players who left, for tab lists.
     pub departures: Feed<P::Memory, [u8; 16]>,
     pub log: Log<P::Memory>,
@@ -124,7 +124,6 @@ impl<P: Platform> Game<P> {
             spawn: world.generator().spawn(),
             happenings: Happenings::new(memory.happenings),
             effects: Feed::new(memory.effects),
-            ground: Ground::EMPTY,
             departures: Feed::new(memory.departures),
             log: Log::new(memory.log),
             disconnects: Disconnects::default(),
@@ -133,7 +132,13 @@ impl<P: Platform> Game<P> {
             limits,
             started: now,
             clock_at_start: world.clock(),
-            sights: Sights::new(memory.sights, memory.players.len(), memory.mobs.len()),
+            sights: Sights::new(
+                memory.sights,
+                memory.players.len(),
+                memory.mobs.len(),
+                memory.ground.len(),
+            ),
+            ground: Ground::new(memory.ground),
             players: memory.players,
             players_end: 0,
             online: 0,

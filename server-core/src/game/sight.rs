@@ -3,7 +3,7 @@
 
 use tinore_schemas::{ChunkKey, EntityPos};
 
-use super::{GROUND_ITEMS, Game, PlayerId, Unsynced, ground};
+use super::{Game, PlayerId, Unsynced, ground};
 use crate::wire::{EntityId, EntityKind, Gear, Looks, Pose};
 use crate::{Memory, Platform};
 
@@ -50,8 +50,8 @@ pub(super) struct Sights<M: Memory> {
 }
 
 impl<M: Memory> Sights<M> {
-    pub fn new(cells: M::Slice<u8>, players: usize, mobs: usize) -> Self {
-        Self { cells, players, mobs, row_len: players + mobs + GROUND_ITEMS }
+    pub fn new(cells: M::Slice<u8>, players: usize, mobs: usize, items: usize) -> Self {
+        Self { cells, players, mobs, row_len: players + mobs + items }
     }
 
     pub fn reset(&mut self, viewer: PlayerId) {
@@ -108,10 +108,10 @@ fn entity_in(column: usize, players: usize, mobs: usize) -> Entity {
 }
 
 impl<P: Platform> Game<P> {
-    /// Every place in the tables of entities, in use or not, from `first` on.
+    /// Every place in the tables of entities that may have been used, from `first` on.
     pub fn entity_slots(&self, first: usize) -> impl Iterator<Item = Entity> + use<P> {
-        let Sights { players, mobs, row_len, .. } = self.sights;
-        (first..row_len).map(move |column| entity_in(column, players, mobs))
+        let Sights { players, mobs, .. } = self.sights;
+        (first..self.entity_slot_count()).map(move |column| entity_in(column, players, mobs))
     }
 
     pub(super) fn entity(&self, id: EntityId) -> Option<Entity> {
@@ -119,7 +119,7 @@ impl<P: Platform> Game<P> {
     }
 
     pub fn entity_slot_count(&self) -> usize {
-        self.sights.row_len
+        self.sights.players + self.sights.mobs + usize::from(self.ground.used())
     }
 
     pub fn entity_id(&self, entity: Entity) -> EntityId {

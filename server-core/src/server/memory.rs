@@ -1,12 +1,12 @@
 //! The server's capacities under each profile, and the memory that they take.
 
-use tinore_schemas::Profile;
 use tinore_schemas::admin::ViewWindow;
+use tinore_schemas::{GroundItem, GroundPage, Profile};
 
 use super::slots::Slot;
 use crate::admin::{Admin, Camera, Spot, Views, max_message};
 use crate::client::{Client, MAX_VIEW_RADIUS, PoolEntry, PoolMemory};
-use crate::game::{Effect, GROUND_ITEMS, GameMemory, MAX_LOG_ENTRY, Mob, PackedHappening, Player};
+use crate::game::{Effect, GameMemory, MAX_LOG_ENTRY, Mob, PackedHappening, Player};
 use crate::wire::INBOX_LEN;
 use crate::wire::chunk::{ChunkScratch, MIN_PACKET_ROOM};
 use crate::{Borrowed, Memory, OwnedMemory};
@@ -17,6 +17,7 @@ pub(super) struct Capacities {
     /// Connections beyond the players, for logins, refusals and the server list.
     spare_clients: usize,
     mobs: usize,
+    ground_items: usize,
     pub view_distance: u8,
     /// A client's outbox, and so the longest chunk packet.
     pub max_packet: usize,
@@ -43,6 +44,7 @@ const BOARD: Capacities = Capacities {
     players: 8,
     spare_clients: 1,
     mobs: 64,
+    ground_items: GroundPage::capacity(Profile::Esp32c3),
     view_distance: 6,
     max_packet: MIN_PACKET_ROOM,
     pool_entries: 16,
@@ -63,6 +65,7 @@ const DESKTOP: Capacities = Capacities {
     players: 512,
     spare_clients: 32,
     mobs: 512,
+    ground_items: GroundPage::capacity(Profile::Desktop),
     view_distance: MAX_VIEW_RADIUS,
     max_packet: 32 * KIB,
     pool_entries: 64 * 64,
@@ -121,7 +124,7 @@ impl Capacities {
     }
 
     const fn sights(self) -> usize {
-        self.clients() * (self.clients() + self.mobs + GROUND_ITEMS)
+        self.clients() * (self.clients() + self.mobs + self.ground_items)
     }
 }
 
@@ -145,8 +148,9 @@ impl<M: OwnedMemory> ServerMemory<M> {
 
     /// For one admin of a world that nobody can join. It reports the limits of `profile`.
     pub fn allocate_for_admin(profile: Profile) -> Self {
-        let Capacities { players, view_distance, mobs, .. } = Capacities::of(profile);
-        let mut memory = Self::with(Capacities { players: 0, spare_clients: 0, mobs, ..UNSERVED });
+        let Capacities { players, view_distance, mobs, ground_items, .. } = Capacities::of(profile);
+        let mut memory =
+            Self::with(Capacities { players: 0, spare_clients: 0, mobs, ground_items, ..UNSERVED });
         memory.capacities = Capacities { players, view_distance, ..memory.capacities };
         memory
     }
@@ -167,6 +171,7 @@ impl<M: OwnedMemory> ServerMemory<M> {
                 players: M::slice(capacities.clients(), || None),
                 mobs: M::slice(capacities.mobs, || None),
                 mob_generations: M::slice(capacities.mobs, || 0),
+                ground: M::slice(capacities.ground_items, || None),
                 sights: M::bytes(capacities.sights()),
                 happenings: M::slice(capacities.happenings, || PackedHappening::Roster),
                 effects: M::slice(capacities.effects, || Effect::UNUSED),
@@ -217,6 +222,7 @@ pub struct BoardServerMemory {
     spots: [Spot; BOARD.views * BOARD.view_cells],
     players: [Option<Player>; BOARD.clients()],
     mobs: [Option<Mob>; BOARD.mobs],
+    ground: [Option<GroundItem>; BOARD.ground_items],
     happenings: [PackedHappening; BOARD.happenings],
     effects: [Effect; BOARD.effects],
     pool_entries: [Option<PoolEntry>; BOARD.pool_entries],
@@ -237,6 +243,7 @@ impl BoardServerMemory {
             spots: [Spot::NEW; _],
             players: [const { None }; _],
             mobs: [None; _],
+            ground: [None; _],
             happenings: [PackedHappening::Roster; _],
             effects: [Effect::UNUSED; _],
             pool_entries: [None; _],
@@ -257,6 +264,7 @@ impl BoardServerMemory {
                 players: &mut self.players,
                 mobs: &mut self.mobs,
                 mob_generations: &mut buffers.mob_generations,
+                ground: &mut self.ground,
                 sights: &mut buffers.sights,
                 happenings: &mut self.happenings,
                 effects: &mut self.effects,

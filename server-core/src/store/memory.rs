@@ -1,6 +1,6 @@
 //! The memory that a driver lends the store.
 
-use tinore_schemas::{LocalChange, Profile};
+use tinore_schemas::{GroundPage, LocalChange, Profile};
 
 use super::cache::Line;
 use super::device::Aligned;
@@ -17,7 +17,8 @@ const BOARD_SECTORS: usize = BOARD.max_sectors as usize;
 const BOARD_ENTRIES: usize = {
     let [players, admins, nature] = BOARD.history_pages;
     let values = BOARD.leaves + BOARD.containers + 2 * BOARD.players + BOARD.names;
-    (values + players + admins + nature + 32) as usize + tinore_schemas::GroundPage::COUNT as usize
+    (values + players + admins + nature + 32) as usize
+        + GroundPage::count(Profile::Esp32c3) as usize
 };
 const BOARD_CACHE: usize = 1536;
 const BOARD_LINES: usize = 19;

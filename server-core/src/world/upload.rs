@@ -3,8 +3,8 @@
 use embedded_storage::nor_flash::NorFlash;
 use tinore_schemas::admin::{BulkKind, Refusal};
 use tinore_schemas::{
-    BlockPos, BlockState, ChunkKey, ContainerRecord, Dimension, LocalPos, PlayerRecord, Settings,
-    WorldPart,
+    BlockPos, BlockState, ChunkKey, ContainerRecord, Dimension, GroundPage, LocalPos, PlayerRecord,
+    Settings, WorldPart,
 };
 
 use super::job::{BYTES_PER_CHANGE, Job, Phase, Task};
@@ -157,6 +157,9 @@ impl<M: Memory, F: NorFlash, G: Generator> World<M, F, G> {
             WorldPart::Container(container) => self.stage_container(upload, container),
             WorldPart::Ground(page) if page.is_valid() => {
                 upload.advance(Place::Ground(page.number))?;
+                if page.number >= GroundPage::count(self.profile()) {
+                    return Err(Refusal::Full);
+                }
                 Ok(self.store.stage_value(Key::ground(page.number), page)?)
             }
             WorldPart::Ground(_) => Err(Refusal::Malformed),

@@ -2,7 +2,7 @@
 
 use tinore_core::data::{blocks, items};
 use tinore_core::wire::{Clientbound, Serverbound};
-use tinore_schemas::admin::Command;
+use tinore_schemas::admin::{BulkKind, Command, Refusal, Reply, Request};
 use tinore_schemas::*;
 
 use crate::sim::*;
@@ -90,4 +90,46 @@ fn water_that_would_wash_a_torch_onto_a_full_ground_is_refused_for_that_reason()
     sim.run(TICK);
     assert!(sim[alex].messages.last().unwrap().contains("Too many items"));
     assert_eq!((sim.block(YARD), sim[alex].count(items::WATER_BUCKET)), (blocks::TORCH, 1));
+}
+
+#[test]
+fn a_desktop_shows_saves_and_backs_up_1024_stacks() {
+    let mut sim = Sim::under(Profile::Desktop, "flat");
+    sim.fill(YARD.offset(-4, -1, -4), YARD.offset(4, -1, 4), blocks::STONE);
+    let alex = sim.enter_yard("Alex", 0);
+    throw_bows(&mut sim, alex, 1025);
+    assert_eq!((sim.on_ground().len(), sim[alex].count(items::BOW)), (1024, 1));
+    assert_eq!(sim[alex].entities.values().filter(|pos| pos[1] > 150.0).count(), 1024);
+
+    let mut sim = sim.after_power_cut();
+    let (mut cursor, mut stacks) = (None, 0);
+    loop {
+        let read = |reply: Reply<'_>| {
+            let Reply::Page(page) = reply else { panic!("{reply:?}") };
+            for part in page.parts.iter() {
+                if let WorldPart::Ground(page) = part.unwrap() {
+                    stacks += page.items.iter().flatten().count();
+                }
+            }
+            page.next
+        };
+        cursor =
+            sim.ask(Request::Read { scope: admin::ReadScope::Snapshot, cursor }, read).unwrap();
+        if cursor.is_none() {
+            return assert_eq!(stacks, 1024);
+        }
+    }
+}
+
+#[test]
+fn a_board_refuses_a_world_with_more_on_the_ground_than_it_holds() {
+    for (number, outcome) in [(5, Ok(())), (6, Err(Refusal::Full))] {
+        let mut sim = Sim::new();
+        sim.ask(Request::Begin(BulkKind::Restore), |_| ()).unwrap();
+        let spec = sim.server.world().spec().clone();
+        sim.stage(&WorldPart::Spec(spec));
+        let (page, mut buffer) = (GroundPage { number, ..GroundPage::default() }, [0; 64]);
+        let parts = WorldParts(postcard::to_slice(&WorldPart::Ground(page), &mut buffer).unwrap());
+        assert_eq!(sim.ask(Request::Stage(parts), |_| ()), outcome);
+    }
 }

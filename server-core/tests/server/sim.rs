@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tinore_core::terrain::Builtin;
-use tinore_core::world::{self, World, WorldMemory};
+use tinore_core::world::{self, Sizes, World, WorldMemory};
 use tinore_core::{ConnId, Instant, Link, Options, Platform, Server, ServerMemory, Transmit};
 use tinore_schemas::admin::*;
 use tinore_schemas::*;
@@ -58,7 +58,7 @@ impl Platform for Simulated {
 #[derive(Clone, Copy, PartialEq)]
 pub struct BotId(usize);
 
-/// A server with the board's capacities.
+/// A server, with the board's capacities unless a test asks for others.
 pub struct Sim {
     pub server: Server<Simulated>,
     pub now: Instant,
@@ -110,17 +110,24 @@ impl Sim {
     }
 
     pub fn of(generator: &str) -> Self {
+        Self::under(Profile::Esp32c3, generator)
+    }
+
+    /// The flash is a board's in any case, and never grows.
+    pub fn under(profile: Profile, generator: &str) -> Self {
         let mut flash = SimFlash::board();
         let generator = generator.try_into().unwrap();
         let spec = WorldSpec { seed: 0xA103_DE6C, generator, options: Default::default() };
-        world::create(&mut flash, &spec, Profile::Esp32c3).unwrap();
+        world::create(&mut flash, &spec, profile).unwrap();
         Self::on(flash)
     }
 
-    pub fn on(flash: SimFlash) -> Self {
-        let world = World::open(flash.clone(), WorldMemory::allocate(Profile::Esp32c3)).unwrap();
+    pub fn on(mut flash: SimFlash) -> Self {
+        let profile = world::profile_of(&mut flash).unwrap();
+        let sizes = Sizes::guess(profile, Sizes::initial(Profile::Esp32c3).sectors);
+        let world = World::open(flash.clone(), WorldMemory::with_sizes(profile, sizes)).unwrap();
         let options = Options { admin_key: Some(KEY), ..Options::default() };
-        let (memory, now) = (ServerMemory::allocate(Profile::Esp32c3), Instant(0));
+        let (memory, now) = (ServerMemory::allocate(profile), Instant(0));
         let wraps_at = flash.traffic().bytes_written + 5000;
         let platform = Simulated { flash: flash.clone(), wraps_at };
         let mut server = Server::new(platform, world, memory, options, now);
@@ -239,7 +246,7 @@ impl Sim {
             self.from_server.extend(&out[..len]);
         }
         let bytes = std::mem::take(&mut self.from_server);
-        let (mut rest, mut buffer) = (&bytes[..], [0; 1024]);
+        let (mut rest, mut buffer) = (&bytes[..], vec![0; bytes.len()]);
         while let Some(len) = FrameDecoder::new().decode(&mut rest, &mut buffer) {
             let payload = &buffer[..len.unwrap()];
             match postcard::from_bytes(payload).unwrap() {

@@ -1,86 +1,41 @@
-//! Items on the ground: a bounded, saved table. Whatever would overflow it does not happen.
+//! Items on the ground: how they get there, fall, and are picked up. Whatever would overflow their
+//! table does not happen.
 
-use tinore_schemas::{
-    BlockPos, ChunkKey, Dimension, GroundItem, GroundPage, ItemStack, MAX_Y, MIN_Y, Ticks,
-};
+mod table;
 
-use super::inventory::{are_alike, room};
+use tinore_schemas::{BlockPos, ChunkKey, Dimension, GroundItem, ItemStack, MAX_Y, MIN_Y, Ticks};
+
+pub(crate) use self::table::Ground;
 use super::{Entity, Game, PlayerId, Sight};
 use crate::Platform;
 use crate::data::{Block, Kind, State, blocks};
 use crate::store::StoreError;
 
-pub(crate) const GROUND_ITEMS: usize = GroundPage::COUNT as usize * GroundPage::ITEMS;
 const LIFETIME: u16 = 5 * 60 * Ticks::PER_SECOND as u16;
 /// Long enough to throw something and walk away.
 const PICKUP_DELAY: u16 = 2 * Ticks::PER_SECOND as u16;
 /// Each item is looked at once in this many ticks.
-const TEND_EVERY: usize = 4;
+const TEND_EVERY: u16 = 4;
 /// Clients let a current carry an item off, so they are reminded this often of where it lies.
 const ANCHOR_EVERY: u16 = 2 * Ticks::PER_SECOND as u16;
 const THROW_BLOCKS: i32 = 2;
 
-pub(crate) struct Ground {
-    items: [Option<GroundItem>; GROUND_ITEMS],
-    /// A bit for each page.
-    unsaved: u8,
-    unannounced: u8,
-}
-
-impl Ground {
-    pub const EMPTY: Self = Self { items: [None; _], unsaved: 0, unannounced: 0 };
-
-    pub fn item(&self, slot: u16) -> Option<&GroundItem> {
-        self.items.get(usize::from(slot))?.as_ref()
-    }
-
-    pub fn page(&self, number: u8) -> GroundPage {
-        let first = usize::from(number) * GroundPage::ITEMS;
-        let items = core::array::from_fn(|slot| self.item((first + slot) as u16).copied());
-        GroundPage { number, items }
-    }
-
-    pub(super) fn is_unsaved(&self) -> bool {
-        self.unsaved != 0
-    }
-
-    /// The pages that changed since this was last asked.
-    pub(super) fn take_changed(&mut self) -> impl Iterator<Item = u8> + use<> {
-        pages(core::mem::take(&mut self.unannounced))
-    }
-
-    fn set(&mut self, slot: usize, item: Option<GroundItem>) {
-        self.items[slot] = item;
-        self.unsaved |= 1 << (slot / GroundPage::ITEMS);
-        self.unannounced |= 1 << (slot / GroundPage::ITEMS);
-    }
-}
-
-fn pages(bits: u8) -> impl Iterator<Item = u8> {
-    (0..GroundPage::COUNT).filter(move |page| bits >> page & 1 != 0)
-}
-
 impl<P: Platform> Game<P> {
     pub(super) fn load_ground(&mut self) {
-        for number in 0..GroundPage::COUNT {
-            let page = self.world.ground_page(number).unwrap_or_default();
-            for (slot, item) in (usize::from(number) * GroundPage::ITEMS..).zip(page.items) {
-                self.ground.items[slot] = item;
-                self.sights.vacate(Entity::Item(slot as u16), self.players_end);
-            }
+        for number in 0..self.ground.page_count() {
+            self.ground.load(number, self.world.ground_page(number).unwrap_or_default().items);
         }
-        self.ground.unsaved = 0;
+        for slot in 0..self.ground.used() {
+            self.sights.vacate(Entity::Item(slot), self.players_end);
+        }
     }
 
     pub(super) fn save_ground(&mut self) -> Result<(), StoreError> {
-        pages(self.ground.unsaved)
-            .try_for_each(|page| self.world.save_ground_page(&self.ground.page(page)))?;
-        self.ground.unsaved = 0;
-        Ok(())
+        self.ground.save(|page| self.world.save_ground_page(page))
     }
 
     pub(super) fn can_drop(&self, stacks: usize) -> bool {
-        self.ground.items.iter().filter(|item| item.is_none()).count() >= stacks
+        self.ground.has_room_for(stacks)
     }
 
     /// False if there is no room, and the caller must keep the stack.
@@ -94,25 +49,14 @@ impl<P: Platform> Game<P> {
         if stack.is_empty() {
             return true;
         }
-        let heap = self.ground.items.iter().position(|item| {
-            item.is_some_and(|item| {
-                (item.dimension, item.pos.x, item.pos.z) == (dimension, pos.x, pos.z)
-                    && (0..3).contains(&(pos.y - item.pos.y))
-                    && are_alike(item.stack, stack)
-                    && room(item.stack, stack) >= stack.count
-            })
-        });
-        let Some(slot) = heap.or_else(|| self.ground.items.iter().position(Option::is_none)) else {
-            return false;
-        };
-        let (pos, there) =
-            self.ground.items[slot].map_or((pos, 0), |item| (item.pos, item.stack.count));
+        let Some(slot) = self.ground.slot_for(dimension, pos, stack) else { return false };
+        let (pos, there) = self.ground.item(slot).map_or((pos, 0), |it| (it.pos, it.stack.count));
         let stack = ItemStack { count: there + stack.count, ..stack };
         self.ground.set(
             slot,
             Some(GroundItem { dimension, pos, stack, dropped: self.state.age.0 as u16 }),
         );
-        self.sights.moved(Entity::Item(slot as u16), Sight::LOOKS, self.players_end);
+        self.sights.moved(Entity::Item(slot), Sight::LOOKS, self.players_end);
         true
     }
 
@@ -133,15 +77,13 @@ impl<P: Platform> Game<P> {
     }
 
     pub(super) fn tend_ground(&mut self) {
-        let first = self.state.age.0 as usize % TEND_EVERY;
-        for slot in (first..GROUND_ITEMS).step_by(TEND_EVERY) {
-            let Some(before) = self.ground.items[slot] else { continue };
+        let first = self.state.age.0 as u16 % TEND_EVERY;
+        for slot in (first..self.ground.used()).step_by(TEND_EVERY.into()) {
+            let Some(&before) = self.ground.item(slot) else { continue };
             let after = self.settle(before).and_then(|item| self.offer_to_players(item));
-            let entity = Entity::Item(slot as u16);
+            let entity = Entity::Item(slot);
             if after == Some(before) {
-                if self.age_of(&before) % ANCHOR_EVERY < TEND_EVERY as u16
-                    && self.is_in_current(&before)
-                {
+                if self.age_of(&before) % ANCHOR_EVERY < TEND_EVERY && self.is_in_current(&before) {
                     self.sights.moved(entity, Sight::LOST, self.players_end);
                 }
                 continue;
