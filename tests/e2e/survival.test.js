@@ -49,8 +49,11 @@ testEachVersion('players see each other sneak, swing, wear, throw, get hurt, die
   await alex.toss(alex.registry.itemsByName.apple.id, null, 2)
   await until('the apples lie there', () => sam.nearestEntity(entity => entity.getDroppedItem()?.count === 2))
 
+  // A punch heals within a second, which a poll on a busy machine could miss.
+  const healths = []
+  sam.on('health', () => healths.push(sam.health))
   alex.attack(alex.players.Sam.entity)
-  await until('Sam is hurt', () => sam.health < 20)
+  await until('Sam is hurt', () => healths.some(health => health < 20))
   await world.run('exec', 'kill Alex')
   await until('the death is told', () => sam.heard.includes('Alex was killed'))
   await until('Alex is back', () => alex.health === 20 && sam.players.Alex.entity && sam.players.Alex.entity !== seen)

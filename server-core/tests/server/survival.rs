@@ -143,6 +143,21 @@ fn the_starving_weaken_and_food_heals_them() {
 }
 
 #[test]
+fn a_punch_takes_half_a_second_to_heal_whenever_it_lands() {
+    for delay in 0..10 {
+        let mut sim = Sim::with_yard();
+        let (alex, sam) = (sim.enter_yard("Alex", 0), sim.enter_yard("Sam", 2));
+        sim.run(TICK * delay);
+        let target = sim.entity_at(alex, sim[sam].pos);
+        sim.attack(alex, target);
+        sim.run(TICK * 9);
+        assert_eq!(sim[sam].health, 19, "after {delay} ticks");
+        sim.run(TICK * 12);
+        assert_eq!(sim[sam].health, 20, "after {delay} ticks");
+    }
+}
+
+#[test]
 fn blows_follow_the_cooldown_the_armour_and_the_pvp_setting() {
     let mut sim = Sim::with_yard();
     let (alex, sam) = (sim.enter_yard("Alex", 0), sim.enter_yard("Sam", 2));

@@ -84,10 +84,11 @@ impl<P: Platform> Game<P> {
         let player = self.player_mut(id)?;
         let PlayerRecord { health, food, saturation, .. } = player.record;
         let is_sated = food >= PlayerRecord::FULL_FOOD && saturation > 0;
-        if health < PlayerRecord::FULL_HEALTH
-            && (is_sated || is_slow_beat && food >= HEALS_FROM_FOOD)
-        {
+        let is_hurt = health < PlayerRecord::FULL_HEALTH;
+        let was_mending = core::mem::replace(&mut player.body.is_mending, is_hurt);
+        if is_hurt && was_mending && (is_sated || is_slow_beat && food >= HEALS_FROM_FOOD) {
             player.record.health += 1;
+            player.body.is_mending = player.record.health < PlayerRecord::FULL_HEALTH;
             player.exhaust(HEALING_PER_POINT);
             player.note_vitals();
         } else if food == 0 && health > 1 && is_slow_beat {

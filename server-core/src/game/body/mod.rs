@@ -23,6 +23,8 @@ pub(crate) struct Body {
     pub(super) eating: Option<(Hand, Item, u8)>,
     breath_used: u16,
     exhaustion: u16,
+    /// Whether the last pulse left them hurt. A fresh wound lasts a whole pulse, so that it is seen.
+    is_mending: bool,
     /// How far they have come down since they last stood, climbed or swam.
     pub(super) fallen: i64,
 }
