@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Parser;
 use tinore_schemas::admin::{ADMIN_PORT, GAME_PORT};
 use tinore_schemas::layout::FLASH_BYTES;
 
@@ -21,9 +20,8 @@ const MACHINE: &str = "-M virt -m 32M -cpu rv32,a=false,f=false,d=false -bios no
     -device virtio-rng-device,bus=virtio-mmio-bus.2";
 
 /// Run the virtual board, until Ctrl-C cuts its power
-#[derive(Parser)]
-#[command(name = "cargo xtask board")]
-struct Options {
+#[derive(clap::Args)]
+pub struct Options {
     /// Where players join; port 0 picks one
     #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:25565")]
     bind: SocketAddrV4,
@@ -44,8 +42,7 @@ struct Options {
     qemu: Vec<String>,
 }
 
-pub fn run(arguments: &[&str]) -> Result<()> {
-    let options = Options::parse_from(["cargo xtask board"].iter().chain(arguments));
+pub fn run(options: Options) -> Result<()> {
     let mut qemu = riscv::qemu()?;
     let image = options.image.map_or_else(|| firmware::QEMU.build(), Ok)?;
     let game = choose_port(options.bind)?;

@@ -23,7 +23,7 @@ const LEAST_HEAP: u64 = 80 * KIB;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
-    name: &'static str,
+    pub name: &'static str,
     target: &'static str,
 }
 
@@ -61,10 +61,10 @@ impl Board {
 }
 
 /// In bytes.
-struct Budget {
-    flash: u64,
+pub struct Budget {
+    pub flash: u64,
     /// Without the heap. On a chip, this includes the code that must run from RAM.
-    statics: u64,
+    pub statics: u64,
     heap: u64,
     stack: u64,
 }
@@ -83,7 +83,7 @@ pub fn build_all() -> Result<()> {
 }
 
 impl Budget {
-    fn of(image: &[u8]) -> Result<Self> {
+    pub fn of(image: &[u8]) -> Result<Self> {
         let elf = ElfFile32::<LittleEndian>::parse(image)?;
         let address = |name| {
             let symbol =

@@ -3,13 +3,12 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use clap::Parser;
 
 use crate::shell::{self, cargo};
 
-#[derive(Parser)]
-#[command(name = "cargo xtask fuzz", no_binary_name = true, about = "Fuzzes tinore's parsers")]
-struct Options {
+/// Fuzz the parsers
+#[derive(clap::Args)]
+pub struct Options {
     /// Only this target; `cargo fuzz list` names them
     target: Option<String>,
     /// How long each target runs
@@ -24,8 +23,7 @@ struct Options {
 const FLAGS: [&str; 4] =
     ["-max_len=4096", "-timeout=20", "-entropic_scale_per_exec_time=1", "-print_final_stats=1"];
 
-pub fn run(arguments: &[&str]) -> Result<()> {
-    let options = Options::parse_from(arguments);
+pub fn run(options: Options) -> Result<()> {
     if shell::output(cargo("fuzz").arg("--version")).is_err() {
         shell::run(cargo("install").args(["--locked", "cargo-fuzz"]))?;
     }

@@ -15,34 +15,38 @@ mod test;
 
 use std::process::ExitCode;
 
-const USAGE: &str = "\
-usage: cargo xtask TASK
+use clap::Parser;
 
-  test               set up what the tests need, then run all of them and the linters
-  firmware           build each board's image in target/firmware, and print its memory budget
-  board [OPTIONS]    run the firmware on QEMU; --help lists the options
-  bench [--json]     measure the figures of docs/performance.md
-  simulate [OPTIONS] play a simulated day on the whole server; --help lists the options
-  fuzz [OPTIONS]     fuzz the parsers; --help lists the options
-  tables [--check]   generate the game tables from minecraft-data, or check that they are current";
+/// Developer tasks for tinore
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask")]
+enum Task {
+    /// Set up what the tests need, then run all of them and the linters
+    Test,
+    /// Build each board's image in target/firmware, and print its memory budget
+    Firmware,
+    Board(board::Options),
+    Bench(bench::Options),
+    Simulate(simulate::Options),
+    Fuzz(fuzz::Options),
+    /// Generate the game tables from minecraft-data
+    Tables {
+        /// Only check that they are current
+        #[arg(long)]
+        check: bool,
+    },
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let outcome = match arguments[..] {
-        ["test"] => test::all(),
-        ["firmware"] => firmware::build_all(),
-        ["board", ref options @ ..] => board::run(options),
-        ["bench"] => bench::run(false),
-        ["bench", "--json"] => bench::run(true),
-        ["simulate", ref options @ ..] => simulate::run(options),
-        ["fuzz", ref options @ ..] => fuzz::run(options),
-        ["tables"] => tables::write(),
-        ["tables", "--check"] => tables::check(),
-        _ => {
-            eprintln!("{USAGE}");
-            return ExitCode::from(2);
-        }
+    let outcome = match Task::parse() {
+        Task::Test => test::all(),
+        Task::Firmware => firmware::build_all(),
+        Task::Board(options) => board::run(options),
+        Task::Bench(options) => bench::run(options),
+        Task::Simulate(options) => simulate::run(options),
+        Task::Fuzz(options) => fuzz::run(options),
+        Task::Tables { check: false } => tables::write(),
+        Task::Tables { check: true } => tables::check(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

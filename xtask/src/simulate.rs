@@ -1,14 +1,12 @@
 //! `cargo xtask simulate`: the test suite's simulation of the whole server, for as long as asked.
 
 use anyhow::Result;
-use clap::Parser;
 
 use crate::shell;
 
 /// Simulate players, an owner, disconnects and power cuts, and check that nothing is lost
-#[derive(Parser)]
-#[command(name = "cargo xtask simulate")]
-struct Options {
+#[derive(clap::Args)]
+pub struct Options {
     /// Simulated hours; a run also goes on until every kind of event has happened
     #[arg(long, default_value_t = 24)]
     hours: u16,
@@ -17,8 +15,7 @@ struct Options {
     seed: u64,
 }
 
-pub fn run(arguments: &[&str]) -> Result<()> {
-    let options = Options::parse_from(["cargo xtask simulate"].iter().chain(arguments));
+pub fn run(options: Options) -> Result<()> {
     shell::run(
         shell::cargo("test")
             .args(["--workspace", "--test", "server", "simulation::nothing_is_lost"])

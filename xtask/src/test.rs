@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::bench::{self, rv32};
+use crate::bench::{exact, rv32};
 use crate::shell::{self, cargo, run};
 use crate::{firmware, npm, prometheus, riscv, tables};
 
@@ -17,11 +17,10 @@ pub fn all() -> Result<()> {
     set_up()?;
     lint()?;
     firmware::build_all()?;
+    exact::check(&exact::measure()?)?;
     run(cargo("test").args(WORKSPACE).env("INSTA_UPDATE", "no"))?;
     javascript_tests()?;
     crate::esptool::test_flashing()?;
-    // Counts of instructions are exact, so unlike times they can be tested.
-    bench::check_limits(&rv32::measure()?)?;
     eprintln!("everything passed");
     Ok(())
 }

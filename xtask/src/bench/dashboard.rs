@@ -14,7 +14,7 @@ use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
 
 use super::Figure;
-use super::toolkit::{Bench, Process};
+use super::harness::{Bench, Process};
 
 const SIZE: Winsize = Winsize { ws_col: 200, ws_row: 60, ws_xpixel: 0, ws_ypixel: 0 };
 const CHANGES: u64 = 200_000;

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 
 use super::Figure;
+use super::harness::Bench;
 use super::player::Player;
 use super::throttle::Throttle;
-use super::toolkit::Bench;
 
 /// At the default view distance of 10.
 const VIEW: usize = 21 * 21;

@@ -10,6 +10,7 @@ use serde_json::Value;
 use wait4::Wait4;
 
 use super::Figure;
+use super::harness::SEED;
 
 const RUNS: usize = 5;
 const VIEWS: [&str; 5] = ["height", "biome", "top", "slice", "iso"];
@@ -46,18 +47,18 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
 
     for view in VIEWS {
         let at = |scale| {
-            median(&format!("map --seed 42 --view {view} --scale {scale} --colors true"), "0")
+            median(&format!("map --seed {SEED} --view {view} --scale {scale} --colors true"), "0")
         };
         let scales = SCALES.into_iter().map(at).collect::<Result<Vec<_>>>()?;
         let worst = |measure: usize| scales.iter().map(|run| run[measure]).fold(0, u64::max);
         record(&format!("screen_{view}"), &[worst(0), worst(1)]);
     }
     for name in ["classic", "bareiron"] {
-        let line = format!("map --seed 42 --generator {name} {HEIGHTS} --json");
+        let line = format!("map --seed {SEED} --generator {name} {HEIGHTS} --json");
         record(&format!("heights_{name}"), &median(&line, "1")?);
     }
-    let iso = "map --seed 42 --view iso --area -128,-128,127,127 -o map.png --yes";
-    record("iso_png", &median(iso, "0")?[..2]);
+    let iso = format!("map --seed {SEED} --view iso --area -128,-128,127,127 -o map.png --yes");
+    record("iso_png", &median(&iso, "0")?[..2]);
     record("seeds", &median("seeds --tries 10000", "0")?[..2]);
     Ok(figures)
 }

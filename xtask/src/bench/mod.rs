@@ -1,109 +1,94 @@
-//! `cargo xtask bench`: measures the figures of docs/performance.md, and holds them to their limits.
+//! `cargo xtask bench`: measures the figures of docs/performance.md, a part at a time.
 
 // It reads a process's time and memory from /proc.
 #[cfg(target_os = "linux")]
 mod dashboard;
+pub mod exact;
+mod harness;
 mod link;
 mod maps;
 #[path = "../../../cli/tests/cli/player.rs"]
 mod player;
+mod report;
 pub mod rv32;
 #[path = "../../../cli/tests/cli/throttle.rs"]
 mod throttle;
 mod toolkit;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use anyhow::{Context, Result};
+use clap::builder::PossibleValuesParser;
+use serde_json::Value;
 
 use crate::shell;
 
 /// A name such as `rv32_instructions.chunk`, and its value.
 type Figure = (String, u64);
 
-/// The figures that may not grow past a limit.
-const LIMITS: &[(&str, u64)] = &[
-    ("rv32_instructions.chunk", 175_000),
-    ("rv32_instructions.chunk_775", 190_000),
-    ("rv32_instructions.chunk_elsewhere", 175_000),
-    ("rv32_instructions.chunk_classic", 260_000),
-    ("rv32_instructions.chunk_density", 1_500_000),
-    ("rv32_instructions.chunk_20k_changes", 260_000),
-    ("rv32_instructions.chunk_20k_changes_full_store", 260_000),
-    ("rv32_instructions.block_at_20k_changes", 1_500),
-    ("rv32_instructions.block_at_20k_changes_full_store", 1_500),
-    ("rv32_instructions.mount_full_store", 40_000_000),
-    ("rv32_instructions.mount_full_store_small_records", 40_000_000),
-    ("rv32_instructions.mount_full_store_after_load", 40_000_000),
-    ("past_one_outbox.chunk", 0),
-    ("past_one_outbox.chunk_elsewhere", 0),
-    ("past_one_outbox.chunk_classic", 1),
-    ("past_one_outbox.chunk_density", 9),
-    ("wire_bytes.chunk", 1_450),
-    ("wire_bytes.chunk_elsewhere", 1_450),
+/// Figures that are taken with the release `tinore`, and depend on the machine and its load.
+struct Part {
+    name: &'static str,
+    measure: fn(&Path) -> Result<Vec<Figure>>,
+    /// The most that each figure may be, which may follow from what was measured.
+    targets: fn(&[Figure]) -> Vec<Figure>,
+}
+
+const EXACT: &str = "exact";
+const PARTS: &[Part] = &[
+    Part { name: "toolkit", measure: toolkit::measure, targets: toolkit::targets },
+    Part { name: "maps", measure: maps::measure, targets: |_| maps::targets() },
+    Part { name: "link", measure: link::measure, targets: |_| link::targets().collect() },
+    #[cfg(target_os = "linux")]
+    Part { name: "dashboard", measure: dashboard::measure, targets: |_| dashboard::targets() },
 ];
 
-pub fn run(as_json: bool) -> Result<()> {
-    let mut figures = rv32::measure()?;
-    let binary = release_binary()?;
-    figures.extend(toolkit::measure(&binary)?);
-    figures.extend(maps::measure(&binary)?);
-    figures.extend(link::measure(&binary)?);
-    #[cfg(target_os = "linux")]
-    figures.extend(dashboard::measure(&binary)?);
-    let targets =
-        toolkit::targets(&figures).into_iter().chain(maps::targets()).chain(link::targets());
-    #[cfg(target_os = "linux")]
-    let targets = targets.chain(dashboard::targets());
-    let limits: Vec<_> = exact_limits().chain(targets).collect();
-    if as_json {
-        println!("{:#}", grouped(&figures));
-    } else {
-        for (name, value) in &figures {
-            let limit = limits.iter().find(|(limited, _)| limited == name);
-            let limit = limit.map_or(String::new(), |(_, limit)| format!("  (at most {limit})"));
-            println!("{name:<52}{value:>11}{limit}");
+/// Measure the figures of docs/performance.md
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only these; the default is all
+    #[arg(value_parser = PossibleValuesParser::new(PARTS.iter().map(|part| part.name).chain([EXACT])))]
+    parts: Vec<String>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    /// Save the exact figures as those that the tests compare with
+    #[arg(long)]
+    record: bool,
+    /// Time this `tinore` instead of making a release build
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+}
+
+pub fn run(options: Options) -> Result<()> {
+    let is_chosen = |name| options.parts.is_empty() || options.parts.iter().any(|it| it == name);
+    let (mut figures, mut targets, mut verdict) = (Vec::new(), Vec::new(), Ok(()));
+    if is_chosen(EXACT) || options.record {
+        (figures, targets) = (exact::measure()?, exact::targets());
+        if options.record {
+            exact::record(&figures)?;
+        }
+        verdict = exact::check(&figures);
+    }
+    let parts: Vec<_> = PARTS.iter().filter(|part| is_chosen(part.name)).collect();
+    if !parts.is_empty() {
+        let binary = std::path::absolute(options.binary.map_or_else(release_binary, Ok)?)?;
+        for part in parts {
+            eprintln!("measuring {}", part.name);
+            figures.extend((part.measure)(&binary).context(part.name)?);
+            targets.extend((part.targets)(&figures));
         }
     }
-    check_limits(&figures)?;
-    // Times depend on the machine and its load, so a miss is told and is no failure.
-    for miss in misses(&figures, limits)? {
+    match options.json {
+        true => println!("{:#}", report::grouped(&figures)),
+        false => report::print_table(&figures, &targets),
+    }
+    // Only an exact figure can fail the run.
+    for miss in report::misses(&figures, &targets)? {
         eprintln!("warning: {miss}");
     }
-    Ok(())
-}
-
-/// Holds the figures that are the same on every machine to their limits.
-pub fn check_limits(figures: &[Figure]) -> Result<()> {
-    let misses = misses(figures, exact_limits())?;
-    ensure!(misses.is_empty(), "{}", misses.join("; "));
-    Ok(())
-}
-
-fn exact_limits() -> impl Iterator<Item = Figure> {
-    LIMITS.iter().map(|&(name, limit)| (name.into(), limit))
-}
-
-fn misses(figures: &[Figure], limits: impl IntoIterator<Item = Figure>) -> Result<Vec<String>> {
-    let mut misses = Vec::new();
-    for (name, limit) in limits {
-        let figure = figures.iter().find(|(measured, _)| *measured == name);
-        let &(_, value) = figure.with_context(|| format!("{name} was not measured"))?;
-        misses.extend(
-            (value > limit).then(|| format!("{name} is {value}, over its limit of {limit}")),
-        );
-    }
-    Ok(misses)
-}
-
-fn grouped(figures: &[Figure]) -> Value {
-    let mut groups = json!({});
-    for (name, value) in figures {
-        *name.split('.').fold(&mut groups, |group, key| &mut group[key]) = json!(value);
-    }
-    groups
+    verdict
 }
 
 fn release_binary() -> Result<PathBuf> {

@@ -1,0 +1,54 @@
+//! Prints figures beside their targets and their peers, or as JSON.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::Figure;
+
+/// The best that another server does, as docs/performance.md explains.
+const PEERS: &[(&str, &str, u64)] = &[
+    ("rv32_instructions.chunk", "Bareiron", 5_252_578),
+    ("rv32_instructions.chunk_20k_changes", "Bareiron", 9_397_570),
+    ("rv32_instructions.block_at", "Bareiron", 718),
+    ("rv32_instructions.block_at_20k_changes", "Bareiron", 221_223),
+    ("wire_bytes.chunk", "Bareiron", 145_123),
+];
+
+pub fn print_table(figures: &[Figure], targets: &[Figure]) {
+    println!("{:<56}{:>11}{:>11}  peer", "figure", "measured", "at most");
+    for (name, value) in figures {
+        let target = find(targets, name).map_or(String::new(), |target| target.to_string());
+        let peer = PEERS.iter().find(|(compared, ..)| compared == name);
+        let peer = peer.map_or(String::new(), |(_, peer, theirs)| {
+            format!("{peer}: {theirs}, {:.1} times ours", *theirs as f64 / *value as f64)
+        });
+        println!("{}", format!("{name:<56}{value:>11}{target:>11}  {peer}").trim_end());
+    }
+}
+
+/// The dots of a name become the nesting.
+pub fn grouped(figures: &[Figure]) -> Value {
+    let mut groups = json!({});
+    for (name, value) in figures {
+        *name.split('.').fold(&mut groups, |group, key| &mut group[key]) = json!(value);
+    }
+    groups
+}
+
+/// The figures that are over their targets, the worst first.
+pub fn misses(figures: &[Figure], targets: &[Figure]) -> Result<Vec<String>> {
+    let mut misses = Vec::new();
+    for (name, target) in targets {
+        let value = find(figures, name).with_context(|| format!("{name} was not measured"))?;
+        if value > *target {
+            let words = format!("{name} is {value}, over its target of {target}");
+            misses.push((value as f64 / *target as f64, words));
+        }
+    }
+    misses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(misses.into_iter().map(|(_, words)| words).collect())
+}
+
+pub fn find(figures: &[Figure], name: &str) -> Option<u64> {
+    figures.iter().find(|(measured, _)| measured == name).map(|&(_, value)| value)
+}
