@@ -145,7 +145,7 @@ pub fn encode(world: &Snapshot) -> Result<Vec<u8>, Fault> {
     check_counts(world)?;
     let mut body = Vec::new();
     let add = |part: WorldPart<'_>, _| {
-        let bytes = postcard::to_stdvec(&part).map_err(io::Error::other)?;
+        let bytes = postcard::to_vec(&part).map_err(io::Error::other)?;
         body.extend((bytes.len() as u16).to_le_bytes());
         body.write_all(&bytes)
     };
@@ -198,10 +198,7 @@ fn next_part<'b>(body: &mut impl Read, buffer: &'b mut Vec<u8>) -> Result<WorldP
     body.read_exact(&mut len).map_err(|_| Fault::Damaged)?;
     buffer.resize(u16::from_le_bytes(len).into(), 0);
     body.read_exact(buffer).map_err(|_| Fault::Damaged)?;
-    match postcard::take_from_bytes(buffer) {
-        Ok((part, [])) => Ok(part),
-        _ => Err(Fault::Damaged),
-    }
+    postcard::from_bytes_exact(buffer).map_err(|_| Fault::Damaged)
 }
 
 /// The order of everything in a backup.

@@ -77,7 +77,7 @@ impl Channel {
 
     /// On a lossy transport, receiving repeats the message until [`Self::mark_answered`].
     pub fn send(&mut self, message: &ToServer<'_>) -> Result<(), LinkError> {
-        let mut payload = postcard::to_stdvec(message).map_err(|_| LinkError::Garbled)?;
+        let mut payload = postcard::to_vec(message).map_err(|_| LinkError::Garbled)?;
         if let Some(session) = &mut self.session {
             let len = payload.len();
             payload.resize(len + Session::TAG_LEN, 0);

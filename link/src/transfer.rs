@@ -207,7 +207,7 @@ impl<'c> Upload<'c> {
     }
 
     fn add(&mut self, part: &WorldPart<'_>, changes: usize) -> Result<(), LinkError> {
-        let bytes = postcard::to_stdvec(part).map_err(|_| LinkError::Garbled)?;
+        let bytes = postcard::to_vec(part).map_err(|_| LinkError::Garbled)?;
         if self.batch.len() + bytes.len() + OVERHEAD > self.client.max_message {
             self.flush()?;
         }

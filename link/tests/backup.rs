@@ -80,7 +80,7 @@ fn forge(body: &[u8], body_len: u32, changes: u32) -> Vec<u8> {
 
 fn forge_parts(parts: &[&WorldPart<'_>], changes: u32) -> Vec<u8> {
     let framed = parts.iter().flat_map(|part| {
-        let bytes = postcard::to_stdvec(part).unwrap();
+        let bytes = postcard::to_vec(part).unwrap();
         [&(bytes.len() as u16).to_le_bytes()[..], &bytes].concat()
     });
     let body: Vec<u8> = framed.collect();

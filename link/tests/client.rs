@@ -20,7 +20,7 @@ impl Script {
     fn new(messages: impl IntoIterator<Item = ToToolkit<'static>>) -> Self {
         let frames = messages.into_iter().flat_map(|message| {
             let mut frame = [0; 512];
-            let len = encode_frame(&postcard::to_stdvec(&message).unwrap(), &mut frame).unwrap();
+            let len = encode_frame(&postcard::to_vec(&message).unwrap(), &mut frame).unwrap();
             [b"rst:0x1 (POWERON)\r\n", &frame[..len]].concat()
         });
         Self(frames.collect())
@@ -93,7 +93,7 @@ fn a_snapshot_that_is_outpaced_starts_over_with_nothing() {
     let (dimension, change) = (Dimension::Overworld, Some(BlockState(1)));
     let page = |x, next| {
         let edit = WorldPart::Edit { dimension, pos: BlockPos::new(x, 0, 0), change };
-        let parts = WorldParts(postcard::to_stdvec(&edit).unwrap().leak());
+        let parts = WorldParts(postcard::to_vec(&edit).unwrap().leak());
         Ok(Reply::Page(Page { parts, next }))
     };
     let more = Some(ReadCursor { stage: ReadStage::Finishing, edits: 0, era: 0 });
@@ -113,7 +113,7 @@ fn a_snapshot_takes_no_part_that_would_make_its_backup_unreadable() {
         WorldPart::Edit { dimension, pos, change: Some(BlockState(BlockState::COUNT)) },
     ];
     for part in parts {
-        let parts = WorldParts(postcard::to_stdvec(&part).unwrap().leak());
+        let parts = WorldParts(postcard::to_vec(&part).unwrap().leak());
         let page = Ok(Reply::Page(Page { parts, next: None }));
         let mut client = replies(vec![info(), Ok(Reply::Status(Status::default())), page]);
         assert!(matches!(client.snapshot(), Err(LinkError::Garbled)), "{part:?}");
@@ -127,7 +127,7 @@ fn stacks_on_pages_that_a_board_lacks_move_to_the_front_of_a_snapshot() {
     let item = tinore_schemas::GroundItem { dimension, pos, stack, dropped: 7 };
     let mut page = GroundPage { number: GroundPage::COUNT - 1, ..GroundPage::default() };
     page.items[9] = Some(item);
-    let parts = WorldParts(postcard::to_stdvec(&WorldPart::Ground(page)).unwrap().leak());
+    let parts = WorldParts(postcard::to_vec(&WorldPart::Ground(page)).unwrap().leak());
     let page = Ok(Reply::Page(Page { parts, next: None }));
     let mut client = replies(vec![info(), Ok(Reply::Status(Status::default())), page]);
     let world = client.snapshot().unwrap();

@@ -95,7 +95,11 @@ impl<'a> ChangePacker<'a> {
 
 /// Some changes of one chunk, in ascending order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-pub struct PackedChanges<'a>(#[serde(serialize_with = "as_bytes")] pub &'a [u8]);
+pub struct PackedChanges<'a>(
+    #[serde(serialize_with = "as_bytes")]
+    #[postcard(schema = _)]
+    pub &'a [u8],
+);
 
 /// Copies the slice whole, where serde would write it byte by byte.
 pub(crate) fn as_bytes<S: Serializer>(bytes: &&[u8], serializer: S) -> Result<S::Ok, S::Error> {

@@ -14,11 +14,13 @@ pub const WORLD_BORDER: i32 = 30_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Dimension {
     #[default]
+    #[serde(rename = "overworld")]
     Overworld,
+    #[serde(rename = "the_nether")]
     TheNether,
+    #[serde(rename = "the_end")]
     TheEnd,
 }
 

@@ -3,6 +3,7 @@
 use core::fmt;
 
 use postcard_schema::Schema;
+use postcard_schema::schema::DataModelType;
 use serde::{Deserialize, Serialize};
 
 /// A block with its properties, as its state id in Minecraft 1.21.8.
@@ -64,9 +65,13 @@ impl Ticks {
 }
 
 /// One to sixteen letters, digits and underscores, so it is safe to print anywhere.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Schema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "heapless::String<16>")]
 pub struct PlayerName(heapless::String<16>);
+
+impl Schema for PlayerName {
+    const SCHEMA: &'static DataModelType = heapless::String::<16>::SCHEMA;
+}
 
 impl PlayerName {
     pub fn new(name: &str) -> Option<Self> {

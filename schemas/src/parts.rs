@@ -1,5 +1,8 @@
 //! A world in pieces, as it is backed up and sent over the admin link.
 
+use core::convert::Infallible;
+
+use postcard::{DeserializerError, UnexpectedEnd};
 use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
@@ -35,11 +38,18 @@ pub enum WorldPart<'a> {
 
 /// [`WorldPart`]s in postcard, end to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-pub struct WorldParts<'a>(#[serde(serialize_with = "as_bytes")] pub &'a [u8]);
+pub struct WorldParts<'a>(
+    #[serde(serialize_with = "as_bytes")]
+    #[postcard(schema = _)]
+    pub &'a [u8],
+);
 
 impl<'a> WorldParts<'a> {
     /// Ends after an error.
-    pub fn iter(self) -> impl Iterator<Item = postcard::Result<WorldPart<'a>>> {
+    pub fn iter(
+        self,
+    ) -> impl Iterator<Item = Result<WorldPart<'a>, DeserializerError<UnexpectedEnd, Infallible>>>
+    {
         let mut rest = self.0;
         core::iter::from_fn(move || {
             let bytes = core::mem::take(&mut rest);

@@ -20,10 +20,11 @@ pub struct WorldSpec {
 
 /// A set of capacities. It belongs to the place where a world is kept, so a restore leaves it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Profile {
     #[default]
+    #[serde(rename = "desktop")]
     Desktop,
+    #[serde(rename = "esp32c3")]
     Esp32c3,
 }
 
@@ -111,10 +112,11 @@ impl WorldState {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum GameMode {
     #[default]
+    #[serde(rename = "survival")]
     Survival,
+    #[serde(rename = "creative")]
     Creative,
 }
 
@@ -151,6 +153,7 @@ pub struct PlayerRecord {
     /// The selected place on the hotbar, 0 to 8.
     pub selected: u8,
     #[serde(with = "crate::slots")]
+    #[postcard(schema = &[(u8, ItemStack)])]
     pub inventory: [ItemStack; INVENTORY_SLOTS],
 }
 
@@ -196,6 +199,7 @@ pub struct ContainerRecord {
     pub dimension: Dimension,
     pub pos: BlockPos,
     #[serde(with = "crate::slots")]
+    #[postcard(schema = &[(u8, ItemStack)])]
     pub slots: [ItemStack; CONTAINER_SLOTS],
     /// Ticks of burning that a furnace has left over from its last fuel.
     pub heat: u16,

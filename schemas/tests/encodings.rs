@@ -1,7 +1,5 @@
 //! Packed changes, frames, checked values and the handshake, out and back.
 
-use postcard_schema::Schema;
-use postcard_schema::schema::DataModelType;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tinore_schemas::admin::*;
@@ -153,8 +151,10 @@ fn chat_cannot_carry_an_escape_sequence_into_the_log() {
 
 #[test]
 fn each_total_of_disconnects_has_the_name_of_its_reason() {
-    let DataModelType::Enum(variants) = CloseReason::SCHEMA.ty else { panic!("not an enum") };
-    let names: Vec<_> =
-        Disconnects::default().by_reason().map(|it| it.0.replace('_', "")).collect();
-    assert_eq!(names, Vec::from_iter(variants.iter().map(|it| it.name.to_lowercase())));
+    let mut disconnects = Disconnects::default();
+    for reason in [CloseReason::Quit, CloseReason::StorageBusy, CloseReason::StorageBusy] {
+        disconnects.add(Disconnect { uptime_s: 0, name: None, reason });
+    }
+    let given: Vec<_> = disconnects.by_reason().filter(|&(_, total)| total > 0).collect();
+    assert_eq!(given, [("quit", 1), ("storage_busy", 2)]);
 }

@@ -29,7 +29,7 @@ fn spec(seed: i64, generator: &str, options: &str) -> WorldSpec {
 }
 
 fn sha256(bytes: impl Iterator<Item = u8>) -> String {
-    format!("{:x}", Sha256::digest(bytes.collect::<Vec<_>>()))
+    hex::encode(Sha256::digest(bytes.collect::<Vec<_>>()))
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub fn ensure_packages() -> Result<PathBuf> {
     let installed_lock = packages.join(".installed-lock.json");
     if !fs::read(&installed_lock).is_ok_and(|installed| installed == lock) {
         shell::output(npm().arg("--version"))
-            .context("install Node.js 20 or newer, with npm (https://nodejs.org)")?;
+            .context("install Node.js 26, with npm (https://nodejs.org)")?;
         shell::run(npm().args(["ci", "--ignore-scripts", "--no-audit", "--no-fund"]))?;
         fs::write(installed_lock, lock)?;
     }

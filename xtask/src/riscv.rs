@@ -53,8 +53,8 @@ fn ensure_target(target: &str) -> Result<Option<PathBuf>> {
         if shell::output(shell::command("rustup").args(["target", "add", target])).is_ok() {
             return Ok(None);
         }
-        eprintln!("rustup cannot add it; building it from conda-forge's rust-src");
-        build_libraries(&sysroot, version, target)
+        eprintln!("rustup cannot add it; building it from source");
+        build_libraries(&sysroot, target)
             .with_context(|| format!("install the target: `rustup target add {target}`"))?;
     }
     Ok(Some(sysroot))
@@ -65,46 +65,30 @@ fn library_folder(sysroot: &Path, target: &str) -> PathBuf {
 }
 
 /// Has Cargo build the standard library for an empty crate, and keeps the result.
-fn build_libraries(sysroot: &Path, version: &str, target: &str) -> Result<()> {
-    let scratch = shell::root().join("target/riscv-scratch");
-    if scratch.exists() {
-        fs::remove_dir_all(&scratch)?;
-    }
-    let (source, empty, staged) = (scratch.join("src"), scratch.join("empty"), scratch.join("lib"));
-    fs::create_dir_all(empty.join("src"))?;
-    fs::create_dir_all(&staged)?;
-    fs::write(empty.join("src/lib.rs"), "#![no_std]\n")?;
-    fs::write(
-        empty.join("Cargo.toml"),
-        "[package]\nname = 'empty'\nedition = '2024'\n[workspace]\n",
-    )?;
+fn build_libraries(sysroot: &Path, target: &str) -> Result<()> {
+    shell::run(shell::command("rustup").args(["component", "add", "rust-src"]))?;
+    let folder = sysroot.join("lib/rustlib").join(target);
+    fs::create_dir_all(&folder)?;
+    let (empty, staged) = (tempfile::tempdir_in(&folder)?, tempfile::tempdir_in(&folder)?);
+    fs::write(empty.path().join("lib.rs"), "#![no_std]\n")?;
+    let manifest = "package = { name = 'empty', edition = '2024' }\nlib.path = 'lib.rs'\n[workspace]";
+    fs::write(empty.path().join("Cargo.toml"), manifest)?;
 
-    shell::run(
-        shell::command("micromamba")
-            .args(["create", "--quiet", "--yes", "--no-deps", "--channel", "conda-forge"])
-            .arg(format!("rust-src={version}"))
-            .arg("--prefix")
-            .arg(&source),
-    )?;
-    shell::run(
+    let built = shell::built_files(
         plain_cargo("build", target)
             .args(["--release", "--target-dir", "built", "-Zbuild-std=core,alloc"])
             .arg("-Zbuild-std-features=compiler-builtins-mem")
             .current_dir(&empty)
             .env("RUSTC_BOOTSTRAP", "1")
             // Link-time optimisation needs the bitcode.
-            .env("RUSTFLAGS", "-Cembed-bitcode=yes")
-            .env("__CARGO_TESTS_ONLY_SRC_ROOT", source.join("lib/rustlib/src/rust/library")),
+            .env("RUSTFLAGS", "-Cembed-bitcode=yes"),
     )?;
-
-    for file in fs::read_dir(empty.join("built").join(target).join("release/deps"))? {
-        let file = file?;
-        if LIBRARIES.iter().any(|prefix| file.file_name().to_string_lossy().starts_with(prefix)) {
-            fs::copy(file.path(), staged.join(file.file_name()))?;
+    for file in built {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if LIBRARIES.iter().any(|prefix| name.starts_with(prefix)) {
+            fs::copy(&file, staged.path().join(&*name))?;
         }
     }
     // The folder appears whole or not at all, so an interrupted build is simply done again.
-    fs::create_dir_all(sysroot.join("lib/rustlib").join(target))?;
-    fs::rename(staged, library_folder(sysroot, target))?;
-    Ok(fs::remove_dir_all(scratch)?)
+    Ok(fs::rename(staged.keep(), library_folder(sysroot, target))?)
 }

@@ -1,7 +1,7 @@
 //! Running other programs from the workspace's root.
 
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -37,6 +37,25 @@ pub fn output(command: &mut Command) -> Result<String> {
     let complaint = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "`{line}` failed: {}", complaint.trim());
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// Runs a Cargo command that builds, and returns every file that it made or found current.
+pub fn built_files(cargo: &mut Command) -> Result<Vec<PathBuf>> {
+    let messages = output(cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()))?;
+    let mut files = Vec::new();
+    for message in messages.lines() {
+        let message: serde_json::Value = serde_json::from_str(message)?;
+        let names = message["filenames"].as_array().into_iter().flatten();
+        files.extend(names.filter_map(|name| name.as_str()).map(PathBuf::from));
+    }
+    Ok(files)
+}
+
+/// The `tinore` that a Cargo command builds, wherever its target folder is.
+pub fn built_tinore(cargo: &mut Command) -> Result<PathBuf> {
+    let name = format!("tinore{}", std::env::consts::EXE_SUFFIX);
+    let binary = built_files(cargo)?.into_iter().find(|file| file.ends_with(&name));
+    binary.context("Cargo built no `tinore`")
 }
 
 fn command_line(command: &Command) -> String {

@@ -1,10 +1,8 @@
 //! `cargo xtask test`: every linter and test, quickest first. It stops at the first failure.
 
 use std::fs;
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 
 use crate::bench::{exact, rv32};
 use crate::shell::{self, cargo, run};
@@ -60,12 +58,13 @@ fn lint() -> Result<()> {
 }
 
 fn javascript_tests() -> Result<()> {
+    let binary = shell::built_tinore(cargo("test").args(WORKSPACE).arg("--no-run"))?;
     let mut node = shell::command("node");
     // The clients play in real time, so most of a test is waiting, however few the cores.
-    node.args(["--test", "--test-concurrency=4"]).env("TINORE_BIN", tested_binary()?);
+    node.args(["--test", "--test-concurrency=4"]).env("TINORE_BIN", binary);
     node.env("TINORE_XTASK", std::env::current_exe()?);
     node.env("TINORE_QEMU_IMAGE", firmware::QEMU.image());
-    // Node 20 expands no patterns, and later versions pass when one matches nothing.
+    // Node would pass if a pattern matched nothing.
     for folder in ["tests/conformance", "tests/e2e"] {
         let entries = fs::read_dir(shell::root().join(folder));
         let entries = entries.with_context(|| format!("cannot list {folder}"))?;
@@ -79,16 +78,4 @@ fn javascript_tests() -> Result<()> {
         node.args(files);
     }
     run(&mut node)
-}
-
-/// The `tinore` that Cargo built for the Rust tests, wherever its target folder is.
-fn tested_binary() -> Result<PathBuf> {
-    let messages =
-        shell::output(cargo("test").args(WORKSPACE).args(["--no-run", "--message-format=json"]))?;
-    let binary = messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|built| built["target"]["name"] == "tinore" && built["profile"]["test"] == false)
-        .find_map(|built| built["executable"].as_str().map(PathBuf::from));
-    binary.context("Cargo built no `tinore` binary for the tests")
 }

@@ -61,7 +61,7 @@ pub(super) fn project_name(app: &[u8]) -> Option<String> {
 
 fn lists(table: &[u8], Partition { name, offset, len }: Partition) -> bool {
     let wanted = [&offset.to_le_bytes(), &len.to_le_bytes(), name.as_bytes(), &[0]].concat();
-    table.chunks_exact(TABLE_ENTRY_LEN).any(|entry| entry[4..].starts_with(&wanted))
+    table.as_chunks::<TABLE_ENTRY_LEN>().0.iter().any(|entry| entry[4..].starts_with(&wanted))
 }
 
 /// Writes the whole flash to a file, which `esptool write-flash 0 FILE` puts back.

@@ -175,7 +175,7 @@ impl Rom {
             FLASH_MD5 => {
                 let digest = Md5::digest(&self.flash[span(word(0), word(1))?]);
                 let digest =
-                    if self.is_stub { digest.to_vec() } else { format!("{digest:x}").into() };
+                    if self.is_stub { digest.to_vec() } else { hex::encode(digest).into() };
                 return Ok((0, digest));
             }
             ERASE_REGION

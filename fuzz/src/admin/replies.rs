@@ -50,7 +50,7 @@ impl Transport for Script {
     fn receive(&mut self, buffer: &mut [u8], _: Duration) -> io::Result<usize> {
         let (how, mut bytes) = self.steps.pop_front().ok_or(io::ErrorKind::UnexpectedEof)?;
         if how & (WHOLE_MESSAGE | UNFRAMED) == 0 {
-            bytes = [postcard::to_stdvec(&(1u8, self.last_id)).unwrap(), bytes].concat();
+            bytes = [postcard::to_vec(&(1u8, self.last_id)).unwrap(), bytes].concat();
         }
         // The toolkit would sleep before it asks again.
         if let Ok(ToToolkit::Reply { reply: Err(Refusal::Busy), .. }) = postcard::from_bytes(&bytes)
@@ -171,7 +171,7 @@ impl Transport for Tap {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let step = |message: Vec<u8>| match postcard::from_bytes(&message).unwrap() {
-        ToToolkit::Reply { reply, .. } => postcard::to_extend(&reply, vec![0]).unwrap(),
+        ToToolkit::Reply { reply, .. } => postcard::to_vec(&(0u8, reply)).unwrap(),
         _ => [&[WHOLE_MESSAGE], &message[..]].concat(),
     };
     let seed = |(number, call): (u8, fn(&mut Client) -> Outcome)| {

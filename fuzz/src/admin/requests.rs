@@ -105,7 +105,7 @@ impl Admin {
 }
 
 fn hello() -> Vec<u8> {
-    postcard::to_stdvec(&ToServer::Hello(Hello::new(MAX_MESSAGE, 1 << 30))).unwrap()
+    postcard::to_vec(&ToServer::Hello(Hello::new(MAX_MESSAGE, 1 << 30))).unwrap()
 }
 
 pub fn run(input: &[u8]) -> bool {
@@ -234,7 +234,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         (WITH_A_PLAYER, upload(BulkKind::Restore, &parts)),
         (STRANGER, vec![Request::Board(BoardRequest::Info)]),
     ];
-    let step = |request: &Request<'_>| postcard::to_extend(request, vec![THEN_WAIT]).unwrap();
+    let step = |request: &Request<'_>| postcard::to_vec(&(THEN_WAIT, request)).unwrap();
     let seed = |(link, requests): (u8, Vec<_>)| {
         compose(&[link], &requests.iter().map(step).collect::<Vec<_>>())
     };

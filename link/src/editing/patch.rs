@@ -1,7 +1,9 @@
 //! Blocks and containers to lay over a world, and the part of a world that they would cover.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
+use postcard::SerializerError;
 use tinore_core::data::Block;
 use tinore_schemas::{BlockBox, BlockPos, BlockState, Dimension, WorldPart, WorldParts};
 
@@ -74,9 +76,11 @@ impl Patch {
         self.containers.values().try_for_each(|it| visit(WorldPart::Container(it.clone()), 0))
     }
 
-    pub(crate) fn to_bytes(&self) -> postcard::Result<Vec<u8>> {
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, SerializerError<Infallible, Infallible>> {
         let mut bytes = Vec::new();
-        self.visit_parts(PART_ROOM, |part, _| postcard::to_io(&part, &mut bytes).map(drop))?;
+        self.visit_parts(PART_ROOM, |part, _| {
+            postcard::to_vec(&part).map(|part| bytes.extend(part))
+        })?;
         Ok(bytes)
     }
 

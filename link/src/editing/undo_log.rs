@@ -61,7 +61,7 @@ pub(super) struct Record<P> {
 /// The name of the record for the admins' entry that follows `previous`.
 pub(super) fn record_name(spec: &WorldSpec, previous: Option<&HistoryEntry>) -> String {
     let mut crc = Crc::new();
-    crc.update(&postcard::to_stdvec(&(spec, previous)).unwrap_or_default());
+    crc.update(&postcard::to_vec(&(spec, previous)).unwrap_or_default());
     format!("{}-{:08x}.{EXTENSION}", previous.map_or(0, |it| it.number + 1), crc.sum())
 }
 
@@ -106,7 +106,7 @@ impl UndoLog {
             let Mark { anchor, players_from, .. } = *mark;
             let record = Record { anchor, players_from, fill, after: after?, before: before? };
             let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-            encoder.write_all(&postcard::to_stdvec(&record).map_err(io::Error::other)?)?;
+            encoder.write_all(&postcard::to_vec(&record).map_err(io::Error::other)?)?;
             fs::create_dir_all(folder)?;
             write_whole(&path, &encoder.finish()?, Existing::Replace)
         };

@@ -69,11 +69,13 @@ pub struct BoardStatus {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Chip {
+    #[serde(rename = "esp32c3")]
     Esp32c3,
+    #[serde(rename = "esp32c6")]
     Esp32c6,
     /// The virtual board.
+    #[serde(rename = "qemu")]
     Qemu,
 }
 
@@ -88,15 +90,21 @@ impl Chip {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum ResetCause {
     /// The reset button and a USB-UART bridge look the same to the chip.
+    #[serde(rename = "power_on")]
     PowerOn,
+    #[serde(rename = "requested")]
     Requested,
+    #[serde(rename = "usb")]
     Usb,
+    #[serde(rename = "panic")]
     Panic,
+    #[serde(rename = "watchdog")]
     Watchdog,
+    #[serde(rename = "brownout")]
     Brownout,
+    #[serde(rename = "other")]
     Other,
 }
 
@@ -122,14 +130,17 @@ impl fmt::Display for ResetCause {
 
 /// What is wrong with a world partition. The firmware leaves such a one as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
 pub enum WorldFault {
     #[error("the board's flash holds no tinore world, or one too damaged to open")]
+    #[serde(rename = "unreadable")]
     Unreadable,
     #[error("the board's world has format {version}, which is newer than its firmware")]
+    #[serde(rename = "newer")]
     Newer { version: u32 },
     #[error("the board's world has a generator that its firmware lacks")]
+    #[serde(rename = "unknown_generator")]
     UnknownGenerator,
     #[error("the board's flash failed, or is under 4 MB")]
+    #[serde(rename = "flash")]
     Flash,
 }

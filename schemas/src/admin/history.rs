@@ -8,10 +8,12 @@ use crate::{BlockBox, BlockPos, BlockState, Dimension, PlayerName};
 
 /// Each has room of its own, so no flood or fill pushes out what players did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Stream {
+    #[serde(rename = "players")]
     Players,
+    #[serde(rename = "admins")]
     Admins,
+    #[serde(rename = "nature")]
     Nature,
 }
 
@@ -68,7 +70,11 @@ pub type Anchors = heapless::Vec<Anchor, 32>;
 
 /// [`Anchors`] in postcard, which keeps replies small on a board's stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-pub struct PackedAnchors<'a>(#[serde(serialize_with = "as_bytes")] pub &'a [u8]);
+pub struct PackedAnchors<'a>(
+    #[serde(serialize_with = "as_bytes")]
+    #[postcard(schema = _)]
+    pub &'a [u8],
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 pub struct HistoryPage<'a> {
@@ -78,5 +84,6 @@ pub struct HistoryPage<'a> {
     pub end: u64,
     /// [`HistoryEntry`]s in postcard, end to end and oldest first. None means that there are no more.
     #[serde(serialize_with = "as_bytes")]
+    #[postcard(schema = _)]
     pub entries: &'a [u8],
 }

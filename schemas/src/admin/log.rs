@@ -16,60 +16,42 @@ pub struct LogEntry<'a> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum LogEvent<'a> {
-    Joined {
-        name: PlayerName,
-    },
-    Left {
-        name: PlayerName,
-        reason: CloseReason,
-    },
+    #[serde(rename = "joined")]
+    Joined { name: PlayerName },
+    #[serde(rename = "left")]
+    Left { name: PlayerName, reason: CloseReason },
     /// A connection was closed before it became a player or an admin.
-    Rejected {
-        reason: CloseReason,
-    },
-    Chat {
-        name: PlayerName,
-        text: &'a str,
-    },
-    Died {
-        name: PlayerName,
-        of: Harm,
-    },
+    #[serde(rename = "rejected")]
+    Rejected { reason: CloseReason },
+    #[serde(rename = "chat")]
+    Chat { name: PlayerName, text: &'a str },
+    #[serde(rename = "died")]
+    Died { name: PlayerName, of: Harm },
     /// The owner spoke to all players.
-    Announced {
-        text: &'a str,
-    },
-    Edited {
-        blocks: u64,
-    },
-    Restored {
-        changes: u64,
-    },
-    StoreNearlyFull {
-        percent: u8,
-    },
-    StoreDamaged {
-        records: u32,
-    },
+    #[serde(rename = "announced")]
+    Announced { text: &'a str },
+    #[serde(rename = "edited")]
+    Edited { blocks: u64 },
+    #[serde(rename = "restored")]
+    Restored { changes: u64 },
+    #[serde(rename = "store_nearly_full")]
+    StoreNearlyFull { percent: u8 },
+    #[serde(rename = "store_damaged")]
+    StoreDamaged { records: u32 },
+    #[serde(rename = "storage_failed")]
     StorageFailed,
-    BoardStarted {
-        cause: ResetCause,
-    },
+    #[serde(rename = "board_started")]
+    BoardStarted { cause: ResetCause },
     /// What ended the board's last run.
-    Panicked {
-        message: &'a str,
-    },
-    WifiUp {
-        address: Address,
-    },
-    WifiDown {
-        cause: WifiFault,
-    },
-    FlowStopped {
-        percent: u8,
-    },
+    #[serde(rename = "panicked")]
+    Panicked { message: &'a str },
+    #[serde(rename = "wifi_up")]
+    WifiUp { address: Address },
+    #[serde(rename = "wifi_down")]
+    WifiDown { cause: WifiFault },
+    #[serde(rename = "flow_stopped")]
+    FlowStopped { percent: u8 },
 }
 
 impl LogEvent<'_> {
@@ -116,24 +98,32 @@ impl fmt::Display for LogEvent<'_> {
 
 /// What hurts a player. It displays as the end of a death message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
 pub enum Harm {
     #[error("fell from a high place")]
+    #[serde(rename = "fall")]
     Fall,
     #[error("tried to swim in lava")]
+    #[serde(rename = "lava")]
     Lava,
     #[error("was pricked to death")]
+    #[serde(rename = "cactus")]
     Cactus,
     #[error("drowned")]
+    #[serde(rename = "drowning")]
     Drowning,
     #[error("fell out of the world")]
+    #[serde(rename = "void")]
     Void,
     #[error("starved to death")]
+    #[serde(rename = "starving")]
     Starving,
     #[error("was slain by Zombie")]
+    #[serde(rename = "zombie")]
     Zombie,
     #[error("was slain by {0}")]
+    #[serde(rename = "player")]
     Player(PlayerName),
     #[error("was killed")]
+    #[serde(rename = "command")]
     Command,
 }

@@ -1,7 +1,6 @@
 //! What the toolkit asks and what the server answers.
 
-use postcard_schema::Schema;
-use postcard_schema::key::Key;
+use postcard_schema::{Key, Options, Schema, key};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -15,7 +14,8 @@ use crate::{
 };
 
 /// A hash of the shape of every message. Two ends with different ones cannot talk.
-pub const FINGERPRINT: [u8; 8] = Key::for_path::<(ToServer, ToToolkit)>("tinore").to_bytes();
+pub const FINGERPRINT: [u8; 8] =
+    Key::new(&Options::DEFAULT, &[key::Item::Schema(<(ToServer, ToToolkit)>::SCHEMA)]).to_bytes();
 
 /// The first message each way. Its layout, and its place as variant 0, never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]

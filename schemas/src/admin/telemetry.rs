@@ -137,12 +137,16 @@ pub struct PlayerPage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum MobKind {
+    #[serde(rename = "chicken")]
     Chicken,
+    #[serde(rename = "cow")]
     Cow,
+    #[serde(rename = "pig")]
     Pig,
+    #[serde(rename = "sheep")]
     Sheep,
+    #[serde(rename = "zombie")]
     Zombie,
 }
 
@@ -178,17 +182,23 @@ pub struct MobInfo {
 
 /// What a mob is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Mood {
     #[default]
+    #[serde(rename = "resting")]
     Resting,
+    #[serde(rename = "wandering")]
     Wandering,
+    #[serde(rename = "chasing")]
     Chasing,
     /// Between one blow and the next.
+    #[serde(rename = "striking")]
     Striking,
     /// Knocked back, and safe from blows meanwhile.
+    #[serde(rename = "reeling")]
     Reeling,
+    #[serde(rename = "panicking")]
     Panicking,
+    #[serde(rename = "dying")]
     Dying,
 }
 

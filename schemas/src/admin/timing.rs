@@ -6,19 +6,25 @@ use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Work {
     /// Acting on what game clients send.
+    #[serde(rename = "input")]
     Input,
+    #[serde(rename = "mobs")]
     Mobs,
     /// Also falling blocks, and those that lose their support.
+    #[serde(rename = "fluids")]
     Fluids,
+    #[serde(rename = "chunks")]
     Chunks,
     /// Saving, erasing and compacting.
+    #[serde(rename = "storage")]
     Storage,
     /// Requests, fills, loads and restores.
+    #[serde(rename = "admin")]
     Admin,
     /// Players' bodies, items on the ground, and all output but chunks.
+    #[serde(rename = "other")]
     Other,
 }
 

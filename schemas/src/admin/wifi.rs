@@ -6,6 +6,7 @@ use core::str::FromStr;
 
 use heapless::String;
 use postcard_schema::Schema;
+use postcard_schema::schema::DataModelType;
 use serde::{Deserialize, Serialize};
 
 use super::Escaped;
@@ -124,9 +125,13 @@ pub struct Credentials {
 }
 
 /// Transmit power, in the radio's unit: quarters of a dBm.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u8", into = "u8")]
 pub struct TxPower(u8);
+
+impl Schema for TxPower {
+    const SCHEMA: &'static DataModelType = u8::SCHEMA;
+}
 
 impl TxPower {
     pub const USUAL: Self = Self(60);
@@ -167,15 +172,16 @@ impl fmt::Display for TxPower {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum WifiState {
     /// No network has been set.
+    #[serde(rename = "unset")]
     Unset,
+    #[serde(rename = "joining")]
     Joining,
-    Up {
-        address: Address,
-    },
+    #[serde(rename = "up")]
+    Up { address: Address },
     /// At every transmit power that applies. The board keeps trying.
+    #[serde(rename = "failed")]
     Failed(WifiFault),
 }
 
@@ -191,17 +197,21 @@ impl fmt::Display for Address {
 
 /// The likely cause. A radio cannot always tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
 pub enum WifiFault {
     #[error("the network is not in sight; check its name, and that it is on 2.4 GHz, not 5 GHz")]
+    #[serde(rename = "not_found")]
     NotFound,
     #[error("the password is probably wrong")]
+    #[serde(rename = "wrong_password")]
     WrongPassword,
     #[error("the board cannot use the network's security, such as WPA3 alone; allow WPA2")]
+    #[serde(rename = "unsupported_security")]
     UnsupportedSecurity,
     #[error("the network gave the board no address; check the router's DHCP")]
+    #[serde(rename = "no_address")]
     NoAddress,
     #[error("the signal was lost, or the router did not answer")]
+    #[serde(rename = "no_answer")]
     NoAnswer,
 }
 
@@ -217,13 +227,16 @@ pub struct Network {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[serde(rename_all = "snake_case")]
 pub enum Security {
+    #[serde(rename = "open")]
     Open,
     /// WPA2 with a password, alone or beside WPA or WPA3.
+    #[serde(rename = "wpa2")]
     Wpa2,
     /// WPA3 alone, which a board cannot join.
+    #[serde(rename = "wpa3")]
     Wpa3,
     /// WEP, WPA alone, or a login for each user, which a board does not join.
+    #[serde(rename = "other")]
     Other,
 }

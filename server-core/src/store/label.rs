@@ -89,7 +89,12 @@ pub(super) fn finish<F: NorFlash>(device: &mut Device<F>) -> Result<(), StoreErr
 pub(super) fn grown_to<F: NorFlash>(device: &mut Device<F>) -> Result<u32, StoreError> {
     let mut sizes = Aligned([0; MAX_SIZES * SIZE_BYTES]);
     device.read(SIZES, &mut sizes.0)?;
-    let intact = sizes.0.chunks_exact(SIZE_BYTES).filter(|size| word(size, 0) == !word(size, WORD));
+    let intact = sizes
+        .0
+        .as_chunks::<SIZE_BYTES>()
+        .0
+        .iter()
+        .filter(|&size| word(size, 0) == !word(size, WORD));
     Ok(intact.map(|size| word(size, 0)).max().unwrap_or(0))
 }
 
@@ -97,7 +102,7 @@ pub(super) fn grown_to<F: NorFlash>(device: &mut Device<F>) -> Result<u32, Store
 pub(super) fn note_growth<F: NorFlash>(to: &mut Device<F>, sectors: u32) -> Result<(), StoreError> {
     let mut sizes = Aligned([0; MAX_SIZES * SIZE_BYTES]);
     to.read(SIZES, &mut sizes.0)?;
-    let unused = sizes.0.chunks_exact(SIZE_BYTES).position(|size| size == [ERASED; SIZE_BYTES]);
+    let unused = sizes.0.as_chunks().0.iter().position(|&size| size == [ERASED; SIZE_BYTES]);
     let size = Aligned((u64::from(!sectors) << 32 | u64::from(sectors)).to_le_bytes());
     unused.map_or(Ok(()), |place| to.write(SIZES.plus(place * SIZE_BYTES), &size.0))
 }

@@ -53,7 +53,7 @@ pub(super) struct SectorHeader {
 impl SectorHeader {
     pub fn write<F: NorFlash>(&self, to: &mut Device<F>, sector: u32) -> Result<(), StoreError> {
         let mut copies = Aligned([0; FIRST_RECORD]);
-        for bytes in copies.0.chunks_exact_mut(SECTOR_HEADER_BYTES) {
+        for bytes in copies.0.as_chunks_mut::<SECTOR_HEADER_BYTES>().0 {
             bytes[4..8].copy_from_slice(&self.sequence.to_le_bytes());
             bytes[8..12].copy_from_slice(&self.follows.sequence.to_le_bytes());
             bytes[12..14].copy_from_slice(&self.follows.offset.to_le_bytes());
@@ -69,8 +69,8 @@ impl SectorHeader {
     ) -> Result<Option<Self>, StoreError> {
         let mut copies = Aligned([0; FIRST_RECORD]);
         from.read(Address::new(sector, 0), &mut copies.0)?;
-        let mut copies = copies.0.chunks_exact(SECTOR_HEADER_BYTES);
-        Ok(copies.find(|bytes| word(bytes, 0) == xxh32(&bytes[WORD..], 0)).map(|bytes| Self {
+        let mut copies = copies.0.as_chunks::<SECTOR_HEADER_BYTES>().0.iter();
+        Ok(copies.find(|&bytes| word(bytes, 0) == xxh32(&bytes[WORD..], 0)).map(|bytes| Self {
             sequence: word(bytes, 4),
             follows: Position { sequence: word(bytes, 8), offset: word(bytes, 12) as u16 },
         }))

@@ -232,9 +232,7 @@ impl Canvas {
 
     fn fill_planes(&mut self) {
         let [present, dims, shades] = self.palette.ink(0).planes().map(|word| Mask([word; 8]));
-        for layer in &mut self.planes {
-            *layer = Planes { present, dims, shades };
-        }
+        self.planes.fill(Planes { present, dims, shades });
     }
 
     /// Good until the next [`Self::fill`].

@@ -101,7 +101,7 @@ impl Rig {
     }
 
     pub fn stage(&mut self, part: &WorldPart) -> Result<(), Refusal> {
-        let bytes = postcard::experimental::serialized_size(part).unwrap();
+        let bytes = postcard::serialized_size(part).unwrap();
         while !self.world.can_stage(bytes) {
             assert!(self.tend() || self.world.can_stage(bytes), "the upload is stuck");
         }

@@ -16,11 +16,9 @@ mod throttle;
 mod toolkit;
 
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
-use serde_json::Value;
 
 use crate::shell;
 
@@ -92,10 +90,5 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn release_binary() -> Result<PathBuf> {
-    let mut cargo = shell::cargo("build");
-    cargo.args(["--release", "--package", "tinore", "--message-format=json"]);
-    let messages = shell::output(cargo.stderr(Stdio::inherit()))?;
-    let mut built = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let binary = built.find_map(|built| built["executable"].as_str().map(PathBuf::from));
-    binary.context("Cargo built no `tinore`")
+    shell::built_tinore(shell::cargo("build").args(["--release", "--package", "tinore"]))
 }

@@ -83,12 +83,12 @@ pub struct Direct;
 
 // SAFETY: pages are zeroed, aligned and given out once, and no address needs translating.
 unsafe impl Hal for Direct {
-    fn dma_alloc(pages: usize, _: BufferDirection) -> (PhysAddr, NonNull<u8>) {
+    fn dma_alloc(pages: usize, _: BufferDirection, _: bool) -> (PhysAddr, NonNull<u8>) {
         let start = NonNull::from(device_memory(pages * PAGE_SIZE)).cast::<u8>();
         (start.as_ptr().expose_provenance() as PhysAddr, start)
     }
 
-    unsafe fn dma_dealloc(_: PhysAddr, _: NonNull<u8>, _: usize) -> i32 {
+    unsafe fn dma_dealloc(_: PhysAddr, _: NonNull<u8>, _: usize, _: bool) -> i32 {
         0
     }
 
@@ -96,11 +96,11 @@ unsafe impl Hal for Direct {
         unreachable!("only PCI asks for this")
     }
 
-    unsafe fn share(buffer: NonNull<[u8]>, _: BufferDirection) -> PhysAddr {
+    unsafe fn share(buffer: NonNull<[u8]>, _: BufferDirection, _: bool) -> PhysAddr {
         buffer.as_ptr().expose_provenance() as PhysAddr
     }
 
-    unsafe fn unshare(_: PhysAddr, _: NonNull<[u8]>, _: BufferDirection) {}
+    unsafe fn unshare(_: PhysAddr, _: NonNull<[u8]>, _: BufferDirection, _: bool) {}
 }
 
 static RNG: Mutex<RefCell<Option<VirtIORng<Direct, Transport>>>> = Mutex::new(RefCell::new(None));

@@ -175,6 +175,7 @@ pub struct ViewPart<'a> {
     pub base: ViewBase,
     /// As [`pack_cells`] writes them.
     #[serde(serialize_with = "as_bytes")]
+    #[postcard(schema = _)]
     pub cells: &'a [u8],
     pub ends_frame: bool,
 }
