@@ -1,21 +1,9 @@
 //! Developer tasks, run as `cargo xtask TASK`.
 
-mod bench;
-mod board;
-mod esptool;
-mod firmware;
-mod fuzz;
-mod npm;
-mod prometheus;
-mod riscv;
-mod shell;
-mod simulate;
-mod tables;
-mod test;
-
 use std::process::ExitCode;
 
 use clap::Parser;
+use xtask::{bench, board, exact, firmware, fuzz, simulate, tables, test};
 
 /// Developer tasks for tinore
 #[derive(Parser)]
@@ -26,7 +14,18 @@ enum Task {
     /// Build each board's image in target/firmware, and print its memory budget
     Firmware,
     Board(board::Options),
-    Bench(bench::Options),
+    /// Measure the figures of docs/performance.md
+    #[command(disable_help_flag = true)]
+    Bench {
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<String>,
+    },
+    /// Measure only instructions, bytes, RAM and image sizes, and check them as the tests do
+    Exact {
+        /// Save them as those that the tests compare with
+        #[arg(long)]
+        record: bool,
+    },
     Simulate(simulate::Options),
     Fuzz(fuzz::Options),
     /// Generate the game tables from minecraft-data
@@ -42,7 +41,8 @@ fn main() -> ExitCode {
         Task::Test => test::all(),
         Task::Firmware => firmware::build_all(),
         Task::Board(options) => board::run(options),
-        Task::Bench(options) => bench::run(options),
+        Task::Bench { options } => bench::run(&options),
+        Task::Exact { record } => exact::run(record),
         Task::Simulate(options) => simulate::run(options),
         Task::Fuzz(options) => fuzz::run(options),
         Task::Tables { check: false } => tables::write(),

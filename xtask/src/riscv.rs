@@ -71,7 +71,8 @@ fn build_libraries(sysroot: &Path, target: &str) -> Result<()> {
     fs::create_dir_all(&folder)?;
     let (empty, staged) = (tempfile::tempdir_in(&folder)?, tempfile::tempdir_in(&folder)?);
     fs::write(empty.path().join("lib.rs"), "#![no_std]\n")?;
-    let manifest = "package = { name = 'empty', edition = '2024' }\nlib.path = 'lib.rs'\n[workspace]";
+    let manifest =
+        "package = { name = 'empty', edition = '2024' }\nlib.path = 'lib.rs'\n[workspace]";
     fs::write(empty.path().join("Cargo.toml"), manifest)?;
 
     let built = shell::built_files(

@@ -41,7 +41,8 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 /// Runs a Cargo command that builds, and returns every file that it made or found current.
 pub fn built_files(cargo: &mut Command) -> Result<Vec<PathBuf>> {
-    let messages = output(cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()))?;
+    let messages =
+        output(cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()))?;
     let mut files = Vec::new();
     for message in messages.lines() {
         let message: serde_json::Value = serde_json::from_str(message)?;

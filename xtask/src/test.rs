@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::bench::{exact, rv32};
+use crate::exact::{self, rv32};
 use crate::shell::{self, cargo, run};
 use crate::{firmware, npm, prometheus, riscv, tables};
 

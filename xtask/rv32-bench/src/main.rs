@@ -18,7 +18,7 @@ use core::hint::black_box;
 fn measure_all() {
     chunks::measure();
     store::measure();
-    report("ram_bytes.core", tinore_core::server::BOARD_RAM as u32);
+    report("ram_bytes.core", tinore_core::BOARD_RAM as u32);
 }
 
 fn report(name: impl Display, value: u32) {

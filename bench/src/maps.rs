@@ -8,9 +8,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use wait4::Wait4;
+use xtask::figures::Figure;
 
-use super::Figure;
-use super::harness::SEED;
+use crate::harness::SEED;
 
 const RUNS: usize = 5;
 const VIEWS: [&str; 5] = ["height", "biome", "top", "slice", "iso"];

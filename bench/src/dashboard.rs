@@ -12,9 +12,9 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
+use xtask::figures::Figure;
 
-use super::Figure;
-use super::harness::{Bench, Process};
+use crate::harness::{Bench, Process};
 
 const SIZE: Winsize = Winsize { ws_col: 200, ws_row: 60, ws_xpixel: 0, ws_ypixel: 0 };
 const CHANGES: u64 = 200_000;

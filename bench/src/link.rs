@@ -8,11 +8,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use xtask::figures::Figure;
 
-use super::Figure;
-use super::harness::Bench;
-use super::player::Player;
-use super::throttle::Throttle;
+use crate::harness::Bench;
+use crate::player::Player;
+use crate::throttle::Throttle;
 
 /// At the default view distance of 10.
 const VIEW: usize = 21 * 21;

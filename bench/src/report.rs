@@ -1,9 +1,7 @@
 //! Prints figures beside their targets and their peers, or as JSON.
 
-use anyhow::{Context, Result};
 use serde_json::{Value, json};
-
-use super::Figure;
+use xtask::figures::{Figure, find};
 
 /// The best that another server does, as docs/performance.md explains.
 const PEERS: &[(&str, &str, u64)] = &[
@@ -33,22 +31,4 @@ pub fn grouped(figures: &[Figure]) -> Value {
         *name.split('.').fold(&mut groups, |group, key| &mut group[key]) = json!(value);
     }
     groups
-}
-
-/// The figures that are over their targets, the worst first.
-pub fn misses(figures: &[Figure], targets: &[Figure]) -> Result<Vec<String>> {
-    let mut misses = Vec::new();
-    for (name, target) in targets {
-        let value = find(figures, name).with_context(|| format!("{name} was not measured"))?;
-        if value > *target {
-            let words = format!("{name} is {value}, over its target of {target}");
-            misses.push((value as f64 / *target as f64, words));
-        }
-    }
-    misses.sort_by(|a, b| b.0.total_cmp(&a.0));
-    Ok(misses.into_iter().map(|(_, words)| words).collect())
-}
-
-pub fn find(figures: &[Figure], name: &str) -> Option<u64> {
-    figures.iter().find(|(measured, _)| measured == name).map(|&(_, value)| value)
 }

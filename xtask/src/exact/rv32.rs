@@ -4,7 +4,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Figure;
+use crate::figures::Figure;
 use crate::{riscv, shell};
 
 pub const MANIFEST: [&str; 2] = ["--manifest-path", "xtask/rv32-bench/Cargo.toml"];

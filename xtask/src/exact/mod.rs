@@ -1,12 +1,14 @@
 //! The figures that are the same on every machine: instructions, bytes, RAM and image sizes. The
 //! test suite holds them to their limits, and to within 5% of the recorded ones.
 
+pub mod rv32;
+
 use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Figure, report, rv32};
+use crate::figures::{Figure, misses};
 use crate::firmware::{BOARDS, Budget};
 use crate::shell;
 
@@ -35,6 +37,15 @@ const LIMITS: &[(&str, u64)] = &[
     ("wire_bytes.chunk_elsewhere", 1_450),
 ];
 
+pub fn run(is_recording: bool) -> Result<()> {
+    let figures = measure()?;
+    figures.iter().for_each(|(name, value)| println!("{name:<56}{value:>11}"));
+    if is_recording {
+        record(&figures)?;
+    }
+    check(&figures)
+}
+
 pub fn measure() -> Result<Vec<Figure>> {
     let mut figures = rv32::measure()?;
     for board in BOARDS {
@@ -50,19 +61,19 @@ pub fn targets() -> Vec<Figure> {
 }
 
 pub fn check(figures: &[Figure]) -> Result<()> {
-    let misses = report::misses(figures, &targets())?;
+    let misses = misses(figures, &targets())?;
     ensure!(misses.is_empty(), "{}", misses.join("; "));
     let recorded = fs::read(shell::root().join(RECORD)).context(RECORD)?;
     let drifts = drifts(figures, serde_json::from_slice(&recorded).context(RECORD)?);
     ensure!(
         drifts.is_empty(),
-        "{}. If that is meant, `cargo xtask bench exact --record` updates {RECORD}",
+        "{}. If that is meant, `cargo xtask exact --record` updates {RECORD}",
         drifts.join("; ")
     );
     Ok(())
 }
 
-pub fn record(figures: &[Figure]) -> Result<()> {
+fn record(figures: &[Figure]) -> Result<()> {
     let sorted: BTreeMap<_, _> = figures.iter().cloned().collect();
     Ok(fs::write(shell::root().join(RECORD), serde_json::to_string_pretty(&sorted)? + "\n")?)
 }

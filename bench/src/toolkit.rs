@@ -6,9 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use xtask::figures::Figure;
 
-use super::Figure;
-use super::harness::Bench;
+use crate::harness::Bench;
 
 const SMALL: (&str, u64) = ("200k", 200_000);
 const LARGE: (&str, u64) = ("2m", 2_000_000);

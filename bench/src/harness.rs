@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use wait4::Wait4;
+use xtask::shell;
 
-use super::player::Player;
-use crate::shell;
+use crate::player::Player;
 
 /// No test uses it, and no table was trained on it.
 pub const SEED: u64 = 7_310_442_905;
