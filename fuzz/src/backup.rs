@@ -16,7 +16,7 @@ use crate::{Target, assert_printable};
 pub const TARGET: Target = Target { name: "backup", run, seeds };
 
 const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/backup-v1.tinore");
-/// The magic and the version, as `docs/backup.md` lays them out. Two counts follow.
+/// The magic and the version, as `docs/formats.md` lays them out. Two counts follow.
 const PREAMBLE: usize = 10;
 const WHOLE_FILE: u8 = 1;
 const THEN_RESTORE: u8 = 2;

@@ -1,5 +1,5 @@
 //! Altered flash, opened and then used. Checksums can be made true again, so that the altered
-//! fields are read. The layout is that of `docs/store.md`.
+//! fields are read. The layout is that of `docs/formats.md`.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! The backup file: a header, a world's parts in a zlib stream, and a checksum of both.
 //!
-//! `docs/backup.md` describes the layout. Reading checks all of it before anything is returned.
+//! `docs/formats.md` describes the layout. Reading checks all of it before anything is returned.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -66,7 +66,7 @@ fn fixture_world() -> Snapshot {
     world
 }
 
-/// A file with a true checksum around any body, laid out as `docs/backup.md` says.
+/// A file with a true checksum around any body, laid out as `docs/formats.md` says.
 fn forge(body: &[u8], body_len: u32, changes: u32) -> Vec<u8> {
     let header = [b"\x89tinore\n\x01\0", &body_len.to_le_bytes()[..], &changes.to_le_bytes()];
     let mut encoder = ZlibEncoder::new(header.concat(), Compression::fast());

@@ -1,5 +1,5 @@
 //! Values on NOR flash: a log of checksummed records in a ring of sectors, with transactions, and
-//! an index in RAM. `docs/store.md` describes the format.
+//! an index in RAM. `docs/formats.md` describes the format.
 
 mod cache;
 mod device;

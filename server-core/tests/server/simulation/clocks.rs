@@ -1,4 +1,4 @@
-//! Every narrow clock and counter, across its wrap. `docs/testing.md` lists those out of reach.
+//! Every narrow clock and counter, across its wrap. `docs/development.md` has those out of reach.
 
 use std::time::Duration;
 
