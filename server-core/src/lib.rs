@@ -12,6 +12,7 @@ mod game;
 mod memory;
 mod outbox;
 mod platform;
+mod rate;
 mod server;
 mod store;
 pub mod terrain;

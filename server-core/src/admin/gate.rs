@@ -3,28 +3,25 @@
 //! Telling a wrong key is cheap, but an answer costs a key exchange, and anyone who has recorded
 //! a greeting can send it again. So repeats are refused, and answers that lead nowhere are rationed.
 
-use core::time::Duration;
-
 use heapless::HistoryBuf;
 use tinore_schemas::admin::{AdminKey, CloseReason, Handshake, Session};
 
 use crate::Instant;
+use crate::rate::{Debt, Rate};
 
-const FAILURES_AT_ONCE: u32 = 10;
-const FORGIVEN_AFTER: Duration = Duration::from_secs(1);
+const FAILURES: Rate = Rate { a_second: 1, at_once: 10 };
 
 pub(crate) struct Gate {
     /// With none, nobody gets in.
     pub key: Option<AdminKey>,
     /// The ends of the greetings last answered, which are parts of their tags.
     answered: HistoryBuf<[u8; 4], 8>,
-    /// When every failure so far will have been forgiven.
-    all_forgiven: Instant,
+    failures: Debt,
 }
 
 impl Gate {
-    pub fn new(key: Option<AdminKey>, now: Instant) -> Self {
-        Self { key, answered: HistoryBuf::new(), all_forgiven: now }
+    pub fn new(key: Option<AdminKey>) -> Self {
+        Self { key, answered: HistoryBuf::new(), failures: Debt::default() }
     }
 
     pub fn answer(
@@ -37,7 +34,7 @@ impl Gate {
             self.key.as_ref().zip(greeting.last_chunk()).ok_or(CloseReason::WrongKey)?;
         if self.answered.contains(tag) {
             return Err(CloseReason::DamagedFrame);
-        } else if self.all_forgiven > now + FORGIVEN_AFTER * (FAILURES_AT_ONCE - 1) {
+        } else if !self.failures.allows_one_more(&FAILURES, now) {
             return Err(CloseReason::TooManyHandshakes);
         }
         let answer = Handshake::answer(key, entropy, greeting).or(Err(CloseReason::WrongKey))?;
@@ -47,6 +44,6 @@ impl Gate {
 
     /// A peer that was answered has gone without proving that it has the key.
     pub fn note_failure(&mut self, now: Instant) {
-        self.all_forgiven = self.all_forgiven.max(now) + FORGIVEN_AFTER;
+        self.failures.add(1, &FAILURES, now);
     }
 }

@@ -1,51 +1,23 @@
 //! How much a client may send, and how much of the rings that all players read it may fill.
 
-use core::time::Duration;
-
 use tinore_schemas::admin::CloseReason;
 
 use crate::game::Game;
+use crate::rate::{Debt, Rate};
 use crate::wire::Action;
 use crate::{Instant, Platform};
 
-struct Rate {
-    a_second: u64,
-    at_once: u64,
-    past_it: CloseReason,
-}
-
 /// A busy player sends about 100 a second, and all of those of a stall at once.
-const PACKETS: Rate = Rate { a_second: 250, at_once: 6_000, past_it: CloseReason::TooManyPackets };
+const PACKETS: Rate = Rate { a_second: 250, at_once: 6_000 };
 const BYTES: Rate =
-    Rate { a_second: 1_000_000, at_once: 16_000_000, past_it: CloseReason::TooManyPackets };
+    Rate { a_second: 1_000_000, at_once: 16_000_000 };
 /// The game's own server allows 1 a second and 10 at once.
-const LINES: Rate = Rate { a_second: 2, at_once: 40, past_it: CloseReason::TooMuchChat };
+const LINES: Rate = Rate { a_second: 2, at_once: 40 };
 
 /// In a tick, one client may fill this fraction of a ring. Then its packets wait in its socket.
 const SHARES: usize = 16;
 /// Packets that wait cannot be counted, so such a tick stands for twice what a tick allows.
 const PACKETS_OF_A_FULL_TICK: usize = 25;
-
-/// When all that has been spent will have been earned.
-#[derive(Default)]
-struct Debt(Instant);
-
-impl Debt {
-    fn add(&mut self, count: usize, rate: &Rate, now: Instant) {
-        self.0 = self.0.max(now) + rate.time_for(count as u64);
-    }
-
-    fn spend(&mut self, count: usize, rate: &Rate, now: Instant) -> Result<(), CloseReason> {
-        self.add(count, rate, now);
-        if self.0 > now + rate.time_for(rate.at_once) { Err(rate.past_it) } else { Ok(()) }
-    }
-}
-
-impl Rate {
-    fn time_for(&self, count: u64) -> Duration {
-        Duration::from_micros(count * (1_000_000 / self.a_second))
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Allowance {
@@ -60,8 +32,9 @@ pub(super) struct Allowance {
 
 impl Allowance {
     pub fn spend(&mut self, packets: usize, bytes: usize, now: Instant) -> Result<(), CloseReason> {
-        self.packets.spend(packets, &PACKETS, now)?;
-        self.bytes.spend(bytes, &BYTES, now)
+        let is_within =
+            self.packets.spend(packets, &PACKETS, now) && self.bytes.spend(bytes, &BYTES, now);
+        if is_within { Ok(()) } else { Err(CloseReason::TooManyPackets) }
     }
 
     /// Whether the action has to be offered again in a later tick.
@@ -75,13 +48,13 @@ impl Allowance {
         let has_had_share = usize::from(self.happenings) >= game.happenings.capacity() / SHARES
             || speech.is_some() && usize::from(self.log_bytes) >= game.log.capacity() / SHARES;
         self.has_waited |= has_had_share;
-        let is_talkative = self.lines.0 > game.now || matches!(action, Action::Complete { .. });
+        let is_talkative = !self.lines.is_paid(game.now) || matches!(action, Action::Complete { .. });
         has_had_share || speech.is_some_and(|text| !game.has_room_to_say(text, is_talkative))
     }
 
     pub fn spend_on(&mut self, action: &Action<'_>, now: Instant) -> Result<(), CloseReason> {
         match action {
-            Action::Chat(_) | Action::Command(_) => self.lines.spend(1, &LINES, now),
+            Action::Chat(_) | Action::Command(_) if !self.lines.spend(1, &LINES, now) => Err(CloseReason::TooMuchChat),
             _ => Ok(()),
         }
     }

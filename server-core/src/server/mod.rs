@@ -111,7 +111,7 @@ impl<P: Platform> Server<P> {
             admin_bytes: memory.admin_bytes,
             views: memory.views,
             admin_inbox: capacities.admin_inbox,
-            gate: Gate::new(options.admin_key, now),
+            gate: Gate::new(options.admin_key),
             timer: TickTimer::default(),
             traffic: Traffic::default(),
             next_sweep: None,
