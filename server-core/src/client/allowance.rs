@@ -9,8 +9,7 @@ use crate::{Instant, Platform};
 
 /// A busy player sends about 100 a second, and all of those of a stall at once.
 const PACKETS: Rate = Rate { a_second: 250, at_once: 6_000 };
-const BYTES: Rate =
-    Rate { a_second: 1_000_000, at_once: 16_000_000 };
+const BYTES: Rate = Rate { a_second: 1_000_000, at_once: 16_000_000 };
 /// The game's own server allows 1 a second and 10 at once.
 const LINES: Rate = Rate { a_second: 2, at_once: 40 };
 
@@ -48,13 +47,16 @@ impl Allowance {
         let has_had_share = usize::from(self.happenings) >= game.happenings.capacity() / SHARES
             || speech.is_some() && usize::from(self.log_bytes) >= game.log.capacity() / SHARES;
         self.has_waited |= has_had_share;
-        let is_talkative = !self.lines.is_paid(game.now) || matches!(action, Action::Complete { .. });
+        let is_talkative =
+            !self.lines.is_paid(game.now) || matches!(action, Action::Complete { .. });
         has_had_share || speech.is_some_and(|text| !game.has_room_to_say(text, is_talkative))
     }
 
     pub fn spend_on(&mut self, action: &Action<'_>, now: Instant) -> Result<(), CloseReason> {
         match action {
-            Action::Chat(_) | Action::Command(_) if !self.lines.spend(1, &LINES, now) => Err(CloseReason::TooMuchChat),
+            Action::Chat(_) | Action::Command(_) if !self.lines.spend(1, &LINES, now) => {
+                Err(CloseReason::TooMuchChat)
+            }
             _ => Ok(()),
         }
     }

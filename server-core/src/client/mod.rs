@@ -1,23 +1,24 @@
 //! A connection to the game port, from its handshake to its end.
 
 mod allowance;
+mod chat;
 mod entities;
+mod farewell;
 mod flow;
 mod greeting;
-mod letters;
 mod ores;
 mod own_player;
 mod pool;
 mod session;
 mod view;
 
-use core::fmt;
 use core::time::Duration;
 
 use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{Backlog, CloseReason, LogEvent, Traffic};
 
 use self::allowance::Allowance;
+use self::farewell::Farewell;
 use self::flow::Flow;
 pub(crate) use self::greeting::is_local;
 pub(crate) use self::pool::{ChunkPool, PoolEntry, PoolMemory};
@@ -25,9 +26,7 @@ use self::session::Session;
 pub(crate) use self::view::MAX_RADIUS as MAX_VIEW_RADIUS;
 use crate::game::{Dismissal, Game, PlayerId};
 use crate::outbox::{Buffers, Unsent};
-use crate::wire::{
-    Deframer, Framing, Malformed, Packets, PlayPacket, SupportedReleases, Version, Writer,
-};
+use crate::wire::{Deframer, Framing, Malformed, PlayPacket, Version};
 use crate::{Instant, Platform, Transmit};
 
 const LOG_IN_WITHIN: Duration = Duration::from_secs(30);
@@ -58,14 +57,6 @@ enum Phase {
     AwaitingFinish(Guest),
     Play(Session),
     Closing(Option<(Farewell, CloseReason)>),
-}
-
-/// Which packet tells a client why it is being closed.
-#[derive(Clone, Copy)]
-enum Farewell {
-    Login,
-    Configuration(&'static Version),
-    Play(&'static Version),
 }
 
 /// What the server must do about a client's input.
@@ -336,38 +327,9 @@ impl Client {
             }
             Phase::Closing(last_words) => last_words.take().is_some_and(|(farewell, reason)| {
                 let note = str::from_utf8(&inbox[..self.note_len.into()]).unwrap_or_default();
-                let words = LastWords { reason, note };
-                self.unsent.append(outbox, |room| write_farewell(farewell, words, room)) > 0
+                self.unsent.append(outbox, |room| farewell.write(reason, note, room)) > 0
             }),
             _ => self.continue_configuration(outbox),
         }
-    }
-}
-
-struct LastWords<'a> {
-    reason: CloseReason,
-    note: &'a str,
-}
-
-impl fmt::Display for LastWords<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.reason, if self.note.is_empty() { "" } else { ": " }, self.note)
-    }
-}
-
-fn write_farewell(farewell: Farewell, words: LastWords<'_>, room: &mut [u8]) -> usize {
-    match farewell {
-        Farewell::Login => Writer::written(room, |out| {
-            match words.reason {
-            CloseReason::UnsupportedVersion { .. } => {
-                out.refuse_login(format_args!("This server plays Minecraft {SupportedReleases}. Pick one of those in your launcher."))
-            }
-            _ => out.refuse_login(words),
-        }
-        }),
-        Farewell::Configuration(version) => {
-            Packets::written(version, room, |out| out.refuse_configuration(words))
-        }
-        Farewell::Play(version) => Packets::written(version, room, |out| out.disconnect(words)),
     }
 }

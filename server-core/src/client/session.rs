@@ -1,20 +1,15 @@
 //! A client in play: takes its packets, and works out what it must be sent, most urgent first.
 
-use core::fmt::{self, Write};
-
-use tinore_schemas::admin::{CloseReason, LogEvent};
+use tinore_schemas::admin::CloseReason;
 use tinore_schemas::{ChunkKey, ChunkPos, LocalPos, Settings};
 
 use super::flow::Flow;
-use super::letters;
 use super::pool::ChunkPool;
 use super::view::{Square, View};
-use super::{entities, ores, own_player};
+use super::{chat, entities, ores, own_player};
 use crate::Platform;
 use crate::feed::{Cursor, Overrun};
-use crate::game::{
-    Entity, Game, Happening, Line, MAX_LOG_ENTRY, PlayerId, Sight, Unsynced, grammar,
-};
+use crate::game::{Entity, Game, Happening, PlayerId, Sight, Unsynced, grammar};
 use crate::terrain::Oreless;
 use crate::wire::chunk::{Remainder, write_remainder};
 use crate::wire::{Action, Packets, PlayPacket, Sent, Version};
@@ -150,7 +145,7 @@ impl Session {
         own_player::sync(self.id, !self.awaits_ground, game, out)?;
         self.flow.keep_alive(game.now, out)?;
         self.sync_blocks(game, out)?;
-        self.sync_chat(game, out)?;
+        chat::sync(self.id, &mut self.log, game, out)?;
         self.sync_view(game, out)?;
         if self.flow.has_room_for_entities() {
             entities::sync_effects(self.id, &mut self.effects, game, out)?;
@@ -259,45 +254,6 @@ impl Session {
         Ok(())
     }
 
-    fn sync_chat<P: Platform>(&mut self, game: &mut Game<P>, out: &mut Packets<'_>) -> Sent {
-        while self.log < game.log.head() {
-            let mut buffer = [0; MAX_LOG_ENTRY];
-            let Ok((line, next)) = game.log.read(self.log, &mut buffer) else {
-                if game.player(self.id).is_some_and(|player| player.unread.is_some()) {
-                    out.message("Your connection fell behind, and you missed some messages.")?;
-                }
-                self.log = game.log.oldest();
-                continue;
-            };
-            let entry = match line {
-                Line::Public(entry) => entry,
-                Line::Private(letter) => {
-                    letters::deliver(&letter, self.id, game, out)?;
-                    self.log = next;
-                    continue;
-                }
-            };
-            match entry.event {
-                LogEvent::Announced { text } => out.message(format_args!("[Server] {text}"))?,
-                LogEvent::Chat { name, text } => {
-                    out.message(format_args!("<{name}> {}", Unformatted(text)))?;
-                }
-                LogEvent::Joined { name } => out.message(format_args!("{name} joined the game"))?,
-                LogEvent::Left { name, .. } => out.message(format_args!("{name} left the game"))?,
-                LogEvent::Died { name, of } => out.message(format_args!("{name} {of}"))?,
-                LogEvent::Restored { .. } => {
-                    out.message("The world was restored from a backup.")?
-                }
-                _ => {}
-            }
-            self.log = next;
-        }
-        if let Some(player) = game.player_mut(self.id) {
-            player.unread = None;
-        }
-        Ok(())
-    }
-
     fn sync_view<P: Platform>(&mut self, game: &Game<P>, out: &mut Packets<'_>) -> Sent {
         if self.known_limit != game.view_distance() {
             out.view_distance(game.view_distance())?;
@@ -376,21 +332,5 @@ impl Session {
             }
         }
         len
-    }
-}
-
-/// Chat with the game's formatting codes disarmed: `§c` is shown as `&c`, not as red.
-pub(super) struct Unformatted<'a>(pub &'a str);
-
-impl fmt::Display for Unformatted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_code =
-            |c: char| matches!(c.to_ascii_lowercase(), '0'..='9' | 'a'..='f' | 'k'..='o' | 'r');
-        let mut pieces = self.0.split('§');
-        f.write_str(pieces.next().unwrap_or_default())?;
-        pieces.try_for_each(|piece| {
-            f.write_char(if piece.starts_with(is_code) { '&' } else { '§' })?;
-            f.write_str(piece)
-        })
     }
 }
