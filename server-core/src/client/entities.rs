@@ -8,8 +8,49 @@ use crate::feed::Cursor;
 use crate::game::{Effect, Entity, Game, PlayerId, Sight};
 use crate::wire::{Packets, Sent};
 
-#[inline]
-pub(super) fn sync<P: Platform>(
+/// Each tick starts a round of the entity slots. It goes on from where the last one stopped, so a
+/// slow client starves none of them.
+pub(super) struct Round {
+    next: u16,
+    left: u16,
+    /// Slots to look at even if they are settled, because the view has changed since.
+    doubtful: u16,
+}
+
+impl Round {
+    pub const FIRST: Self = Self { next: 0, left: u16::MAX, doubtful: u16::MAX };
+
+    pub fn start(&mut self) {
+        self.left = u16::MAX;
+    }
+
+    pub fn go_on<P: Platform>(
+        &mut self,
+        viewer: PlayerId,
+        view: &mut View,
+        game: &mut Game<P>,
+        out: &mut Packets<'_>,
+    ) -> Sent {
+        let slots = game.entity_slot_count() as u16;
+        self.left = self.left.min(slots);
+        self.doubtful = if view.take_changed() { slots } else { self.doubtful.min(slots) };
+        while self.left > 0 {
+            let next = usize::from(self.next);
+            let settled = if self.doubtful > 0 { 0 } else { game.settled_slots(viewer, next) };
+            if settled == 0
+                && let Some(entity) = game.entity_slots(next).next()
+            {
+                sync(viewer, view, entity, game, out)?;
+            }
+            let passed = (settled as u16).clamp(1, self.left);
+            self.next = if self.next + passed < slots { self.next + passed } else { 0 };
+            (self.left, self.doubtful) = (self.left - passed, self.doubtful.saturating_sub(1));
+        }
+        Ok(())
+    }
+}
+
+fn sync<P: Platform>(
     viewer: PlayerId,
     view: &View,
     entity: Entity,
@@ -40,7 +81,8 @@ pub(super) fn remove_departed<P: Platform>(
         let sight = game.sight(viewer, entity);
         if sight.contains(Sight::GONE) {
             out.remove_entity(game.entity_id(entity))?;
-            game.set_sight(viewer, entity, sight & Sight::LISTED);
+            // Another player may have the slot by now.
+            game.set_sight(viewer, entity, sight & Sight::LISTED | Sight::UNSETTLED);
         }
     }
     Ok(())
@@ -57,7 +99,7 @@ fn catch_up<P: Platform>(
     let id = game.entity_id(entity);
     if sight.contains(Sight::GONE) || (*sight - wanted).contains(Sight::SHOWN) {
         out.remove_entity(id)?;
-        *sight &= Sight::LISTED;
+        *sight = *sight & Sight::LISTED | Sight::UNSETTLED;
     }
     if let Entity::Player(listed) = entity
         && let Some(player) = game.player(listed)
@@ -67,6 +109,7 @@ fn catch_up<P: Platform>(
         *sight |= Sight::LISTED;
     }
     let Some(now) = game.appearance(entity).filter(|_| wanted.contains(Sight::SHOWN)) else {
+        *sight &= Sight::LISTED;
         return Ok(());
     };
     if !sight.contains(Sight::SHOWN) {

@@ -1,11 +1,13 @@
 //! Keep-alives, and the window that they open for chunks and entities.
 //!
 //! A socket takes far more than a slow link carries, and so do routers and proxies, so a write
-//! that succeeds says nothing of how long the next will wait. Every client answers keep-alives, in
+//! that succeeds says nothing of how long the next will wait. The game answers keep-alives, in
 //! order. Each one's id holds the time and the count of bytes before it, so its answer tells how
 //! much has arrived and how long that took.
 
 use core::time::Duration;
+
+use tinore_schemas::Ticks;
 
 use crate::Instant;
 use crate::wire::{Packets, Sent};
@@ -26,6 +28,8 @@ const MOST_LEAD: u16 = 4 * ENTITY_LEAD;
 const QUEUEING_MS: u16 = 50;
 /// If the window stays at its least for this many answers, the route itself has turned slower.
 const ANSWERS_TO_FORGET: u8 = 16;
+/// A login is three round trips, and a first answer is one.
+const LOGINS_OF_PATIENCE: u64 = 10;
 
 pub(super) struct Flow {
     /// Wrapping counts of bytes: all, those before the last keep-alive, and before the last that
@@ -34,8 +38,8 @@ pub(super) struct Flow {
     marked: u32,
     arrived: u32,
     window: u32,
-    /// A link that carried the whole login quickly is not held to the window before its first answer.
-    is_trusted: bool,
+    /// Until the first answer: the ticks after which the window no longer holds.
+    patience: Option<u8>,
     /// Bytes of updates that no chunk has made up for.
     lead: u16,
     pub ping_ms: u16,
@@ -53,7 +57,7 @@ impl Flow {
             marked: 0,
             arrived: 0,
             window: FIRST_WINDOW,
-            is_trusted: login_ms <= QUEUEING_MS.into(),
+            patience: Some(patience(login_ms)),
             lead: 0,
             ping_ms: 0,
             quickest_ms: u16::MAX,
@@ -61,6 +65,10 @@ impl Flow {
             next_keep_alive: now + Duration::from_secs(1),
             every_s: 1,
         }
+    }
+
+    pub fn handle_tick(&mut self) {
+        self.patience = self.patience.map(|ticks| ticks.saturating_sub(1));
     }
 
     pub fn count_updates(&mut self, len: usize) {
@@ -75,7 +83,7 @@ impl Flow {
     }
 
     pub fn has_room_for_chunks(&self) -> bool {
-        self.is_trusted || self.under_way() < self.window
+        self.patience == Some(0) || self.under_way() < self.window
     }
 
     pub fn has_room_for_entities(&self) -> bool {
@@ -121,7 +129,7 @@ impl Flow {
         } else if self.under_way() >= self.window / 2 {
             self.window = self.window.saturating_add(news).min(MOST_WINDOW);
         }
-        (self.arrived, self.is_trusted) = (mark, false);
+        (self.arrived, self.patience) = (mark, None);
         let wait_ms = (u64::from(self.every_s) * 1000).saturating_sub(self.ping_ms.into());
         self.next_keep_alive = now + Duration::from_millis(wait_ms);
     }
@@ -129,4 +137,14 @@ impl Flow {
     fn under_way(&self) -> u32 {
         self.sent.wrapping_sub(self.arrived)
     }
+}
+
+/// A link that carried the whole login quickly needs no window. On any other, a first answer that
+/// takes far longer than the login did is not on its way: the client is a script that sends none.
+fn patience(login_ms: u64) -> u8 {
+    if login_ms <= QUEUEING_MS.into() {
+        return 0;
+    }
+    let millis = login_ms.saturating_mul(LOGINS_OF_PATIENCE);
+    (millis / (1000 / Ticks::PER_SECOND)).try_into().unwrap_or(u8::MAX)
 }

@@ -3,6 +3,7 @@
 use tinore_schemas::admin::CloseReason;
 use tinore_schemas::{ChunkKey, ChunkPos, LocalPos, Settings};
 
+use super::entities::Round;
 use super::flow::Flow;
 use super::pool::ChunkPool;
 use super::view::{Square, View};
@@ -38,10 +39,7 @@ pub(super) struct Session {
     effects: Cursor,
     departures: Cursor,
     log: Cursor,
-    /// Each tick starts a round of the entity slots. It goes on from where the last one stopped,
-    /// so a slow client starves none of them.
-    next_entity: usize,
-    entities_left: usize,
+    entities: Round,
 }
 
 impl Session {
@@ -70,8 +68,7 @@ impl Session {
             effects: game.effects.head(),
             departures: game.departures.head(),
             log: game.log.head(),
-            next_entity: 0,
-            entities_left: usize::MAX,
+            entities: Round::FIRST,
         }
     }
 
@@ -102,9 +99,9 @@ impl Session {
         self.view.as_ref().map_or(0, View::missing) + u16::from(self.is_amid_chunk())
     }
 
-    /// Entities have moved.
     pub fn handle_tick(&mut self) {
-        self.entities_left = usize::MAX;
+        self.entities.start();
+        self.flow.handle_tick();
     }
 
     pub fn fault<P: Platform>(&self, game: &Game<P>) -> Option<CloseReason> {
@@ -277,18 +274,8 @@ impl Session {
             out.unlist_player(uuid)?;
             self.departures.advance(1);
         }
-        let Some(view) = self.view.as_ref().filter(|_| self.flow.has_room_for_entities()) else {
-            return Ok(());
-        };
-        let slots = game.entity_slot_count();
-        self.entities_left = self.entities_left.min(slots);
-        let round = game.entity_slots(self.next_entity).chain(game.entity_slots(0));
-        for entity in round.take(self.entities_left) {
-            entities::sync(self.id, view, entity, game, out)?;
-            self.next_entity = if self.next_entity + 1 < slots { self.next_entity + 1 } else { 0 };
-            self.entities_left -= 1;
-        }
-        Ok(())
+        let view = self.view.as_mut().filter(|_| self.flow.has_room_for_entities());
+        view.map_or(Ok(()), |view| self.entities.go_on(self.id, view, game, out))
     }
 
     fn write_chunk<P: Platform>(

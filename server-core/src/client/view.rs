@@ -85,13 +85,15 @@ pub(super) struct View {
     /// Held, and not changed wholesale since.
     fresh: ChunkBits,
     /// All of [`NEAREST_FIRST`] before this is fresh.
-    searched: usize,
+    searched: u16,
+    /// Whether other chunks are held than when this was last taken.
+    has_changed: bool,
 }
 
 impl View {
     pub fn new(square: Square) -> Self {
         let none = ChunkBits::default();
-        Self { square, held: none, fresh: none, searched: 0 }
+        Self { square, held: none, fresh: none, searched: 0, has_changed: true }
     }
 
     pub fn square(&self) -> Square {
@@ -102,13 +104,17 @@ impl View {
         self.square.contains(chunk) && self.held.get(chunk)
     }
 
+    pub fn take_changed(&mut self) -> bool {
+        core::mem::take(&mut self.has_changed)
+    }
+
     /// Unloads what leaves the range, and only then sends the new centre, since a client ignores
     /// the unloading of a chunk far from its centre. Call again after a lack of room.
     pub fn move_to(&mut self, target: Square, out: &mut Packets<'_>) -> Sent {
         if target == self.square {
             return Ok(());
         }
-        self.searched = 0;
+        (self.searched, self.has_changed) = (0, true);
         for chunk in self.square.chunks() {
             if !target.contains(chunk) && self.held.get(chunk) {
                 out.unload_chunk(chunk.pos)?;
@@ -126,10 +132,13 @@ impl View {
         let corner = 2 * i32::from(self.square.radius).pow(2);
         let is_within_corner =
             |&&(dx, dz): &&(i8, i8)| i32::from(dx).pow(2) + i32::from(dz).pow(2) <= corner;
-        while let Some(&offset) = NEAREST_FIRST.get(self.searched).filter(is_within_corner) {
+        while let Some(&offset) =
+            NEAREST_FIRST.get(usize::from(self.searched)).filter(is_within_corner)
+        {
             self.searched += 1;
             let chunk = self.square.at(offset);
             if self.square.contains(chunk) && !self.fresh.get(chunk) && chunk.pos.is_in_world() {
+                self.has_changed |= !self.held.get(chunk);
                 self.held.set(chunk, true);
                 self.fresh.set(chunk, true);
                 return Some(chunk);

@@ -5,7 +5,7 @@ use tinore_schemas::{Dimension, EntityPos, GameMode, Rotation};
 
 use super::inventory::OFF_HAND;
 use super::roster::is_habitable;
-use super::{Effect, Entity, Game, PlayerId, Unsynced};
+use super::{Effect, Entity, Game, PlayerId, Sight, Unsynced};
 use crate::Platform;
 use crate::wire::{Action, Hand};
 
@@ -70,6 +70,9 @@ impl<P: Platform> Game<P> {
         player.record.pos = to;
         player.record.rotation = facing.unwrap_or(player.record.rotation);
         player.on_ground = on_ground;
+        if to.block().chunk() != from.block().chunk() {
+            self.sights.arrived(Entity::Player(id), self.players_end);
+        }
         self.feel_move(id, from);
     }
 
@@ -80,7 +83,9 @@ impl<P: Platform> Game<P> {
             core::mem::replace(&mut player.record.dimension, dimension) != dimension;
         player.unsynced |= if changes_world { Unsynced::EVERYTHING } else { Unsynced::POSITION };
         (player.record.pos, player.body.fallen, player.unsaved) = (pos, 0, true);
+        self.sights.arrived(Entity::Player(id), self.players_end);
         if changes_world {
+            self.sights.moved(Entity::Player(id), Sight::LOST, self.players_end);
             self.close_window(id);
         }
         true

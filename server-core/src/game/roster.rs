@@ -60,6 +60,7 @@ impl<P: Platform> Game<P> {
         self.players_end = self.players_end.max(id.index() + 1);
         self.online += 1;
         self.sights.reset(id);
+        self.sights.arrived(Entity::Player(id), self.players_end);
         self.close_window(id);
         self.happenings.push(Happening::Roster);
         self.log(LogEvent::Joined { name });

@@ -25,6 +25,13 @@ bitflags::bitflags! {
     }
 }
 
+impl Sight {
+    /// With no other flag, the client is up to date for as long as its view stays the same.
+    const SETTLED: Self = Self::LISTED.union(Self::SHOWN);
+    /// Has the viewer look at an entity again. A flag that is harmless where it is shown serves.
+    pub const UNSETTLED: Self = Self::LOOKS;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entity {
     Player(PlayerId),
@@ -65,6 +72,14 @@ impl<M: Memory> Sights<M> {
         });
     }
 
+    /// An entity is new, or in another chunk, so those who are not shown it may have to be.
+    pub fn arrived(&mut self, entity: Entity, viewers: usize) {
+        let cells = self.cells_of(entity, viewers);
+        for cell in cells.filter(|cell| **cell & Sight::SHOWN.bits() == 0) {
+            *cell |= Sight::UNSETTLED.bits();
+        }
+    }
+
     pub fn vacate(&mut self, entity: Entity, viewers: usize) {
         self.update(entity, viewers, |sight| sight | Sight::GONE);
         if let Entity::Player(id) = entity {
@@ -74,20 +89,24 @@ impl<M: Memory> Sights<M> {
 
     /// Has a player's entry in the tab list sent again.
     pub fn relist(&mut self, id: PlayerId, viewers: usize) {
-        for cell in self.cells.iter_mut().skip(id.index()).step_by(self.row_len).take(viewers) {
-            *cell &= !Sight::LISTED.bits();
+        for cell in self.cells_of(Entity::Player(id), viewers) {
+            *cell = *cell & !Sight::LISTED.bits() | Sight::UNSETTLED.bits();
         }
     }
 
     /// Changes what the first `viewers` rows say of an entity, where it is shown.
     fn update(&mut self, entity: Entity, viewers: usize, change: impl Fn(Sight) -> Sight) {
-        let column = self.column(entity);
-        for cell in self.cells.iter_mut().skip(column).step_by(self.row_len).take(viewers) {
+        for cell in self.cells_of(entity, viewers) {
             let sight = Sight::from_bits_retain(*cell);
             if sight.contains(Sight::SHOWN) {
                 *cell = change(sight).bits();
             }
         }
+    }
+
+    fn cells_of(&mut self, entity: Entity, viewers: usize) -> impl Iterator<Item = &mut u8> {
+        let column = self.column(entity);
+        self.cells.iter_mut().skip(column).step_by(self.row_len).take(viewers)
     }
 
     fn column(&self, entity: Entity) -> usize {
@@ -129,6 +148,14 @@ impl<P: Platform> Game<P> {
     pub fn sight(&self, viewer: PlayerId, entity: Entity) -> Sight {
         let row = viewer.index() * self.sights.row_len;
         Sight::from_bits_retain(self.sights.cells[row + self.sights.column(entity)])
+    }
+
+    /// How many slots in a row, from `first` on, have nothing new for the viewer.
+    pub fn settled_slots(&self, viewer: PlayerId, first: usize) -> usize {
+        let row =
+            &self.sights.cells[viewer.index() * self.sights.row_len..][..self.entity_slot_count()];
+        let rest = row.get(first..).unwrap_or_default();
+        rest.iter().position(|&cell| cell > Sight::SETTLED.bits()).unwrap_or(rest.len())
     }
 
     pub fn set_sight(&mut self, viewer: PlayerId, entity: Entity, sight: Sight) {

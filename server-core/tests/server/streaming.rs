@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use tinore_core::data::blocks;
 use tinore_core::wire::{Clientbound, Serverbound};
-use tinore_schemas::{ChunkPos, EntityPos};
+use tinore_schemas::{ChunkPos, EntityPos, Profile};
 
 use crate::bot::{Bot, prefixed};
 use crate::sim::*;
@@ -134,17 +134,43 @@ fn fast_and_slow_clients_end_up_with_every_entity_where_the_server_has_it() {
 }
 
 #[test]
-fn only_after_a_quick_login_does_a_view_come_with_no_keep_alive_answered() {
-    for (login, gets_all) in [(TICK, true), (TICK * 2, false)] {
+fn a_player_who_stands_still_sees_whoever_enters_or_leaves_their_view() {
+    for profile in [Profile::Esp32c3, Profile::Desktop] {
+        let mut sim = Sim::under(profile, "classic");
+        let (still, walker) = (sim.join("Still"), sim.join("Walker"));
+        let mut counts = HashSet::new();
+        for (east, south) in [(16.0, 0.0), (-16.0, 0.0), (0.0, 16.0), (0.0, -16.0)].repeat(3) {
+            for _ in 0..4 {
+                step(&mut sim[walker], east, south);
+                sim.run(SECOND * 2);
+                let mobs = sim.mobs().into_iter().map(|mob| (mob.pos.block(), mob.pos.to_blocks()));
+                let all = mobs.chain([(sim[walker].feet(), sim[walker].pos)]);
+                let in_view: Vec<_> =
+                    all.filter(|(feet, _)| sim[still].chunks.contains_key(&feet.chunk())).collect();
+                let seen: Vec<_> = sim[still].entities.values().collect();
+                assert!(in_view.iter().all(|(_, pos)| seen.contains(&pos)));
+                assert_eq!(seen.len(), in_view.len());
+                counts.insert(seen.len());
+            }
+        }
+        assert!(counts.len() > 2, "too few came and went: {counts:?}");
+    }
+}
+
+#[test]
+fn a_client_that_answers_no_keep_alive_gets_its_view_at_once_or_after_ten_times_its_login() {
+    for (login, waits) in [(TICK, false), (TICK * 2, true)] {
         let mut sim = Sim::new();
         let alex = sim.connect(tinore_core::Link::Game { peer: LOOPBACK });
         (sim[alex].ignores_keep_alives, sim[alex].appetite) = (true, 0);
         sim[alex].log_in(772, "Alex");
         sim.run(login);
         sim[alex].appetite = usize::MAX;
-        sim.run(SECOND * 3);
+        sim.run(login * 8);
         assert!(!sim[alex].chunks.is_empty());
-        assert_eq!(sim[alex].chunks.len() == 25, gets_all);
+        assert_eq!(sim[alex].chunks.len() < 25, waits);
+        sim.run(login * 4);
+        assert_eq!(sim[alex].chunks.len(), 25);
     }
 }
 

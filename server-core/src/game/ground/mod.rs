@@ -27,6 +27,7 @@ impl<P: Platform> Game<P> {
         }
         for slot in 0..self.ground.used() {
             self.sights.vacate(Entity::Item(slot), self.players_end);
+            self.sights.arrived(Entity::Item(slot), self.players_end);
         }
     }
 
@@ -57,6 +58,7 @@ impl<P: Platform> Game<P> {
             Some(GroundItem { dimension, pos, stack, dropped: self.state.age.0 as u16 }),
         );
         self.sights.moved(Entity::Item(slot), Sight::LOOKS, self.players_end);
+        self.sights.arrived(Entity::Item(slot), self.players_end);
         true
     }
 

@@ -84,6 +84,9 @@ impl<P: Platform> Game<P> {
         how.set(Sight::LOOKS, before.looks() != mob.looks());
         if !how.is_empty() {
             self.sights.moved(Entity::Mob(slot), how, self.players_end);
+            if from.pos.block().chunk() != to.pos.block().chunk() {
+                self.sights.arrived(Entity::Mob(slot), self.players_end);
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use tinore_schemas::{BlockPos, ChunkPos, Dimension, EntityPos};
 use super::{Heading, Mob, scramble};
 use crate::Platform;
 use crate::data::{Block, blocks};
-use crate::game::{Game, PlayerId};
+use crate::game::{Entity, Game, PlayerId};
 use crate::terrain::Generator;
 
 const ANIMALS: [MobKind; 4] = [MobKind::Chicken, MobKind::Cow, MobKind::Pig, MobKind::Sheep];
@@ -27,8 +27,11 @@ impl<P: Platform> Game<P> {
     pub fn summon(&mut self, kind: MobKind, dimension: Dimension, pos: EntityPos) -> bool {
         let feet = pos.block();
         let heading = Heading::of_yaw(scramble(feet.x as u32, feet.z as u32, 0) as u8);
-        let free = self.mobs.iter_mut().find(|slot| slot.is_none()).filter(|_| feet.is_in_world());
-        free.map(|slot| *slot = Some(Mob::new(kind, dimension, feet, heading))).is_some()
+        let free = self.mobs.iter().position(Option::is_none).filter(|_| feet.is_in_world());
+        let Some(slot) = free else { return false };
+        self.mobs[slot] = Some(Mob::new(kind, dimension, feet, heading));
+        self.sights.arrived(Entity::Mob(slot as u16), self.players_end);
+        true
     }
 
     /// Dusk and dawn count as new surroundings too.
