@@ -10,6 +10,7 @@ use tinore_core::{ConnId, Instant, Link};
 use tokio::sync::Notify;
 use tokio::task::AbortHandle;
 
+use super::connection::BUFFER_LEN;
 use crate::platform::{Clock, HostServer};
 use crate::storage::{self, Syncer};
 
@@ -24,6 +25,8 @@ pub(super) struct Peer {
 pub(super) struct Hub<G: Generator> {
     server: RefCell<HostServer<G>>,
     clock: Clock,
+    /// For the bytes of the connection whose turn it is.
+    pub buffer: RefCell<Box<[u8]>>,
     /// By [`ConnId::index`].
     peers: RefCell<Vec<Option<Peer>>>,
     /// Connections that the core is done with, whose peers may not have read its last words.
@@ -44,6 +47,7 @@ impl<G: Generator> Hub<G> {
             peers: RefCell::new((0..server.connection_slots()).map(|_| None).collect()),
             server: RefCell::new(server),
             clock,
+            buffer: RefCell::new(vec![0; BUFFER_LEN].into()),
             lingering: Cell::new(0),
             deadline: Cell::new(None),
             deadline_moved: Notify::new(),

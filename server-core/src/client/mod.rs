@@ -291,6 +291,8 @@ impl Client {
         out: &mut [u8],
     ) -> Transmit {
         let (mut len, made_before) = (0, pool.made);
+        // A driver with this much room gets packets with no copy, and its outboxes stay untouched.
+        let is_roomy = out.len() >= 2 * outbox.len();
         while len < out.len() {
             len += self.unsent.drain(outbox, &mut out[len..]);
             let room = (out.len() - len).min(self.constant.len());
@@ -298,9 +300,14 @@ impl Client {
             out[len..][..room].copy_from_slice(constant);
             len += room;
             let has_had_turn = pool.made.wrapping_sub(made_before) >= CHUNKS_MADE_A_CALL;
-            if len == out.len() || has_had_turn || !self.refill(inbox, outbox, game, pool, traffic)
-            {
+            if len == out.len() || has_had_turn || is_roomy && out.len() - len < outbox.len() {
                 break;
+            }
+            let room = if is_roomy { &mut out[len..][..outbox.len()] } else { &mut *outbox };
+            if !self.refill(inbox, room, game, pool, traffic) {
+                break;
+            } else if is_roomy {
+                len += core::mem::replace(&mut self.unsent, Unsent::NONE).len();
             }
         }
         traffic.bytes_out += len as u64;
