@@ -15,14 +15,24 @@ pub enum Existing {
 
 /// Writes a durable file. On Unix only its owner can read it; on Windows it has its folder's rights.
 pub fn write_whole(path: &Path, bytes: &[u8], existing: Existing) -> io::Result<()> {
-    let mut file = NamedTempFile::with_prefix_in(".unfinished-", parent(path))?;
-    file.write_all(bytes)?;
+    let file = unfinished(path, bytes)?;
     file.as_file().sync_all()?;
     match existing {
         Existing::Replace => file.persist(path)?,
         Existing::Keep => file.persist_noclobber(path)?,
     };
     sync_name(path)
+}
+
+/// Replaces a file that means nothing once this process has ended, and so waits for no disk.
+pub(crate) fn write_passing(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(unfinished(path, bytes)?.persist(path).map(drop)?)
+}
+
+fn unfinished(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let mut file = NamedTempFile::with_prefix_in(".unfinished-", parent(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
 /// Makes a new name durable. Windows cannot sync a folder, and journals names by itself.

@@ -10,7 +10,7 @@ use tinore_core::terrain::Generator;
 use tinore_core::world::OpenError;
 use tinore_schemas::admin::AdminKey;
 
-use crate::files::{Existing, parent, write_whole};
+use crate::files::{parent, write_passing};
 use crate::key::{self, KeyError};
 use crate::storage::{self, HostWorld, StorageError};
 
@@ -228,8 +228,7 @@ impl FolderLock {
             });
         }
         let path = self.folder.0.join(ADDRESS);
-        write_whole(&path, format!("{address}\n").as_bytes(), Existing::Replace)
-            .map_err(FolderError::at(&path))?;
+        write_passing(&path, format!("{address}\n").as_bytes()).map_err(FolderError::at(&path))?;
         Ok(address)
     }
 

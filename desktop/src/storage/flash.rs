@@ -1,8 +1,10 @@
 //! A file, or bytes in memory, that the store can use as NOR flash.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Write};
 use std::ops::Range;
+#[cfg(unix)]
+use std::os::unix::fs::FileExt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
@@ -23,6 +25,9 @@ fn locked(bytes: &Mutex<Vec<u8>>) -> MutexGuard<'_, Vec<u8>> {
 impl Medium {
     fn read(&self, at: usize, into: &mut [u8]) -> io::Result<()> {
         match self {
+            #[cfg(unix)]
+            Self::File(file) => file.read_exact_at(into, at as u64),
+            #[cfg(not(unix))]
             Self::File(file) => seek(file, at)?.read_exact(into),
             Self::Memory(bytes) => (&locked(bytes)[at..]).read_exact(into),
         }
@@ -30,14 +35,18 @@ impl Medium {
 
     fn write(&self, at: usize, from: &[u8]) -> io::Result<()> {
         match self {
+            #[cfg(unix)]
+            Self::File(file) => file.write_all_at(from, at as u64),
+            #[cfg(not(unix))]
             Self::File(file) => seek(file, at)?.write_all(from),
             Self::Memory(bytes) => (&mut locked(bytes)[at..]).write_all(from),
         }
     }
 }
 
+#[cfg(not(unix))]
 fn seek(mut file: &File, to: usize) -> io::Result<&File> {
-    file.seek(SeekFrom::Start(to as u64)).map(|_| file)
+    io::Seek::seek(&mut file, io::SeekFrom::Start(to as u64)).map(|_| file)
 }
 
 /// Makes what has been written to a world's file durable, from any thread.
