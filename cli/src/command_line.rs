@@ -23,11 +23,16 @@ pub struct Cli {
     pub global: Global,
 }
 
+/// Every command and option, as clap describes them.
+pub fn definition() -> clap::Command {
+    Cli::command()
+}
+
 /// Of a global option, clap keeps only the values after the last subcommand that has any. No `-t`
 /// may go unnoticed, so each level has its own, and they are gathered here.
 pub fn parse() -> Cli {
     let any_path = OsStringValueParser::new().map(PathBuf::from);
-    let root = Cli::command().mut_arg(TARGET, |arg| arg.global(false).value_parser(any_path));
+    let root = definition().mut_arg(TARGET, |arg| arg.global(false).value_parser(any_path));
     let target = root.get_arguments().find(|arg| arg.get_id() == TARGET).cloned();
     let mut root = offer_below(root, &target.expect("every command takes a target"));
     let matches = root.get_matches_mut();

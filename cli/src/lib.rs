@@ -13,6 +13,7 @@ mod wifi;
 
 use std::process::ExitCode;
 
+pub use crate::command_line::definition;
 use crate::output::note;
 
 pub fn run() -> ExitCode {

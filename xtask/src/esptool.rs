@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
+use crate::dist::bundle;
 use crate::shell::{self, cargo, run};
 
 const REQUIREMENT: &str = "esptool==5.7.0";
@@ -18,7 +19,7 @@ pub fn test_flashing() -> Result<()> {
     ensure_installed()?;
     let tests = ["--locked", "--workspace", "--test", "flash"];
     run(cargo("clippy").args(tests).args(["--", "--deny", "warnings"]))?;
-    run(cargo("test").args(tests).env("TINORE_XTASK", std::env::current_exe()?))
+    run(bundle::cargo("test").args(tests).env("TINORE_XTASK", std::env::current_exe()?))
 }
 
 /// Installs it in a Python environment of its own, unless this very version is there.

@@ -24,7 +24,7 @@ const LEAST_HEAP: u64 = 80 * KIB;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Board {
     pub name: &'static str,
-    target: &'static str,
+    pub target: &'static str,
 }
 
 pub const QEMU: Board = Board { name: "qemu", target: riscv::RV32IMC };

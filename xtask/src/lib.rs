@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod board;
+pub mod dist;
 mod esptool;
 pub mod exact;
 pub mod figures;

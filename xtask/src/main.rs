@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use xtask::{bench, board, exact, firmware, fuzz, simulate, tables, test};
+use xtask::{bench, board, dist, exact, firmware, fuzz, simulate, tables, test};
 
 /// Developer tasks for tinore
 #[derive(Parser)]
@@ -14,6 +14,7 @@ enum Task {
     /// Build each board's image in target/firmware, and print its memory budget
     Firmware,
     Board(board::Options),
+    Dist(dist::Options),
     /// Measure the figures of docs/performance.md
     #[command(disable_help_flag = true)]
     Bench {
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Task::Test => test::all(),
         Task::Firmware => firmware::build_all(),
         Task::Board(options) => board::run(options),
+        Task::Dist(options) => dist::run(options),
         Task::Bench { options } => bench::run(&options),
         Task::Exact { record } => exact::run(record),
         Task::Simulate(options) => simulate::run(options),

@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::dist::bundle;
 use crate::exact::{self, rv32};
 use crate::shell::{self, cargo, run};
 use crate::{firmware, npm, prometheus, riscv, tables};
@@ -16,7 +17,9 @@ pub fn all() -> Result<()> {
     lint()?;
     firmware::build_all()?;
     exact::check(&exact::measure()?)?;
-    run(cargo("test").args(WORKSPACE).env("INSTA_UPDATE", "no"))?;
+    // As in a release, the binary that is tested holds the firmware.
+    bundle::prepare()?;
+    run(bundle::cargo("test").args(WORKSPACE).env("INSTA_UPDATE", "no"))?;
     javascript_tests()?;
     crate::esptool::test_flashing()?;
     eprintln!("everything passed");
@@ -58,7 +61,7 @@ fn lint() -> Result<()> {
 }
 
 fn javascript_tests() -> Result<()> {
-    let binary = shell::built_tinore(cargo("test").args(WORKSPACE).arg("--no-run"))?;
+    let binary = shell::built_tinore(bundle::cargo("test").args(WORKSPACE).arg("--no-run"))?;
     let mut node = shell::command("node");
     // The clients play in real time, so most of a test is waiting, however few the cores.
     node.args(["--test", "--test-concurrency=4"]).env("TINORE_BIN", binary);

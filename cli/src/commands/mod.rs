@@ -6,12 +6,14 @@ mod board_config;
 mod boards;
 mod bots;
 mod changes;
+mod completions;
 mod config;
 mod diff;
 mod exec;
 mod export;
 mod flash;
 mod import;
+mod manual;
 mod map;
 mod metrics;
 mod mobs;
@@ -76,6 +78,10 @@ pub enum Command {
     Seeds(seeds::Args),
     /// Send players to a server, as a demo or a load test
     Bots(bots::Args),
+    /// Print a script that lets a shell complete tinore's commands
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for `man -l -` or a file named tinore.1
+    Manual,
 }
 
 impl Command {
@@ -103,6 +109,8 @@ impl Command {
             Self::Map(args) => map::run(args, global),
             Self::Seeds(args) => seeds::run(args, global),
             Self::Bots(args) => bots::run(args, global),
+            Self::Completions { shell } => completions::run(shell),
+            Self::Manual => manual::run(),
         }
     }
 }

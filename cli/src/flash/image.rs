@@ -25,9 +25,10 @@ static BUNDLED: &[&[u8]] = &[
 #[cfg(not(bundled_firmware))]
 static BUNDLED: &[&[u8]] = &[];
 
-/// The environment variable that names the folder of images for a build that has none inside.
+/// The environment variable that names a folder of images.
 const FOLDER_VARIABLE: &str = "TINORE_FIRMWARE_DIR";
-const HOW_TO_BUILD: &str = "run `cargo xtask firmware` in tinore's source, or give --image FILE";
+const HOW_TO_BUILD: &str = "run `cargo xtask firmware` in a clone of tinore's source, and set \
+                            TINORE_FIRMWARE_DIR to its target/firmware or give --image FILE";
 
 pub struct Image {
     /// Where it came from.
@@ -37,21 +38,29 @@ pub struct Image {
 }
 
 impl Image {
-    /// `file`, or else the images inside this binary, or else those built in its source folder.
+    /// The first of: `file`, the images in the folder that the environment names, those inside this
+    /// binary, and those built in its source folder.
     pub fn candidates(file: Option<&Path>) -> anyhow::Result<Vec<Self>> {
         if let Some(file) = file {
             return Ok(vec![Self::read(file)?]);
+        }
+        if let Some(folder) = std::env::var_os(FOLDER_VARIABLE).filter(|it| !it.is_empty()) {
+            let (images, name) = (Self::read_folder(folder.as_ref())?, folder.display());
+            ensure!(!images.is_empty(), "there is no firmware in {name}; {HOW_TO_BUILD}");
+            return Ok(images);
         }
         if !BUNDLED.is_empty() {
             let parse = |&elf| Self::parse("the built-in image".into(), Cow::Borrowed(elf));
             return BUNDLED.iter().map(parse).collect();
         }
-        let built = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target/firmware");
-        let folder = std::env::var_os(FOLDER_VARIABLE).map_or_else(built, Into::into);
-        let paths = CHIPS.map(|chip| folder.join(format!("{chip}.elf")));
-        let found: Vec<_> = paths.iter().filter(|path| path.exists()).collect();
-        ensure!(!found.is_empty(), "there is no firmware in {}; {HOW_TO_BUILD}", folder.display());
-        found.into_iter().map(|path| Self::read(path)).collect()
+        let built = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("target/firmware");
+        let images = Self::read_folder(&built)?;
+        ensure!(
+            !images.is_empty(),
+            "this build of tinore has no firmware inside; use the one from the release archive, \
+             or {HOW_TO_BUILD}"
+        );
+        Ok(images)
     }
 
     /// espflash would write a program for one chip to another, so this is checked here.
@@ -102,6 +111,11 @@ impl Image {
             self.source,
         );
         Ok(segments)
+    }
+
+    fn read_folder(folder: &Path) -> anyhow::Result<Vec<Self>> {
+        let paths = CHIPS.map(|chip| folder.join(format!("{chip}.elf")));
+        paths.iter().filter(|path| path.exists()).map(|path| Self::read(path)).collect()
     }
 
     fn read(path: &Path) -> anyhow::Result<Self> {

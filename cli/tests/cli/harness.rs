@@ -64,9 +64,13 @@ impl Sandbox {
         Process::start(&mut self.prepare(shell, line))
     }
 
-    fn prepare(&self, mut command: Command, line: &str) -> Command {
+    /// As [`Self::command`], for another program.
+    pub fn prepare(&self, mut command: Command, line: &str) -> Command {
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env_remove("TINORE_TARGET").env_remove("TINORE_KEY");
+        command
+            .env_remove("TINORE_TARGET")
+            .env_remove("TINORE_KEY")
+            .env_remove("TINORE_FIRMWARE_DIR");
         // The boards of whoever runs the tests are left alone.
         command.env("TINORE_CONFIG_DIR", self.path("config")).env("TINORE_PORTS", "");
         command.env("TINORE_LAN_LIST", "127.0.0.1:0").env_remove("TINORE_WIFI_PASSWORD");

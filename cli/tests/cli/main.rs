@@ -11,6 +11,7 @@ mod crashes;
 mod dashboard;
 mod editing;
 mod harness;
+mod manual;
 mod maps;
 mod metrics;
 mod player;

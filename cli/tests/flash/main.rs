@@ -8,6 +8,7 @@ pub mod harness;
 #[path = "../rig/mod.rs"]
 pub mod rig;
 
+mod archive;
 mod esptool;
 mod rom;
 mod setup;
