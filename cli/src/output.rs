@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
-pub use tinore_link::rotation::file_time;
+pub use tinore_link::backup::file_time;
 pub use tinore_link::words::{count, printable};
 use tinore_schemas::{Dimension, EntityPos};
 

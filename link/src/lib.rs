@@ -1,47 +1,38 @@
 //! The toolkit's end of the admin link, and the files that it reads and writes.
+//!
+//! A [`Target`] names a world, connecting to it gives a [`Client`], and a [`Snapshot`] is a whole
+//! world in memory.
 
+// Reaching a world.
+mod client;
+mod connection;
+mod error;
+pub mod saved;
+pub mod serial;
+mod target;
+
+// Working on it.
+pub mod console;
+pub mod editing;
+pub mod history;
+mod world;
+
+// Files.
 pub mod backup;
 pub mod bareiron;
-mod board;
-mod channel;
-mod client;
-pub mod compare;
-pub mod console;
-mod control_lines;
-mod conversation;
 pub mod dump;
-pub mod editing;
-mod error;
-mod event;
-mod follow;
-pub mod history;
-mod in_process;
-mod mirror;
-pub mod names;
-pub mod restoring;
-pub mod rotation;
-pub mod saved;
 pub mod schematic;
-pub mod serial;
-mod snapshot;
-mod stats;
-mod target;
-mod terrain;
-mod transfer;
-mod transport;
+
+// What people type and read.
+pub mod names;
 pub mod typed;
-mod view;
 pub mod words;
 
-pub use client::{Client, Mode, Phase, Progress};
+pub use client::{
+    Client, Event, Follower, LogLine, Mirror, Mode, Phase, Progress, SharedChanges, Stats,
+    Surroundings, Terrain,
+};
+pub use connection::Transport;
 pub use error::LinkError;
-pub use event::{Event, LogLine};
-pub use follow::Follower;
-pub use in_process::{create_world, overwrite_world, read_store};
-pub use mirror::{Mirror, SharedChanges};
-pub use snapshot::{Changes, Containers, Snapshot};
-pub use stats::Stats;
-pub use target::{DEFAULT_FOLDER, KEY_VARIABLE, Target};
-pub use terrain::Terrain;
-pub use transport::Transport;
-pub use view::Surroundings;
+pub use target::{DEFAULT_FOLDER, KEY_VARIABLE, Target, create_world, overwrite_world, read_store};
+pub use world::{Changes, Containers, Snapshot, compare};

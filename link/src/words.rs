@@ -5,6 +5,9 @@ use tinore_schemas::admin::StoreUsage;
 
 use crate::Snapshot;
 
+/// The erases of a sector that NOR flash is rated for.
+pub const RATED_ERASES: u32 = 100_000;
+
 /// `1,200`.
 pub fn grouped(number: impl Into<u64>) -> String {
     let mut digits = number.into().to_string();

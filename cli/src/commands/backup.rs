@@ -8,7 +8,7 @@ use anyhow::ensure;
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
 use tinore_desktop::files::Existing;
-use tinore_link::rotation::{Rotated, Rotation};
+use tinore_link::backup::rotation::{Rotated, Rotation};
 use tinore_link::words::describe_world;
 use tinore_link::{Client, LinkError, Snapshot, Target, backup};
 

@@ -8,7 +8,7 @@ use super::palette::{CHEST, FREE};
 
 pub const ENTRY_BYTES: usize = 6;
 /// The entries after a chest's own, each with two slots.
-pub const CHEST_ENTRIES: usize = CONTAINER_SLOTS.div_ceil(2);
+const CHEST_ENTRIES: usize = CONTAINER_SLOTS.div_ceil(2);
 const LARGEST_STACK: u8 = 64;
 /// How near a low change lies to the next, where a player dug their way to it.
 const REACH: i32 = 2;

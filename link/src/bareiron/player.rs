@@ -47,7 +47,7 @@ const UNSPAWNED_AT: (i16, u8, i16) = (8, 80, 8);
 const CARRIED: usize = 41;
 const CURSOR: usize = 46;
 /// The hotbar and the backpack, which take any item.
-pub const STORAGE: Range<usize> = 9..45;
+const STORAGE: Range<usize> = 9..45;
 /// Our slots that Bareiron has no lasting place for: the two grids and the cursor.
 pub fn loose_slots() -> impl Iterator<Item = usize> {
     (0..5).chain(CURSOR..tinore_schemas::INVENTORY_SLOTS)

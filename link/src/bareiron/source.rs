@@ -5,10 +5,10 @@ use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{BareironError, MAX_BYTES};
+use super::{BareironError, Layout, MAX_BYTES};
+use crate::connection::connect_tcp;
 use crate::target::as_address;
-use crate::transport::connect_tcp;
-use crate::{Phase, Progress, bareiron::Layout};
+use crate::{Phase, Progress};
 
 const DUMP_REQUEST: [u8; 2] = [0xBE, 0xEF];
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);

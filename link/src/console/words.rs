@@ -4,7 +4,7 @@
 use tinore_schemas::{EntityPos, PlayerName, Ticks};
 
 use super::{Coordinate, SyntaxFault, Who};
-use crate::names::{nearest, quote, without_namespace};
+use crate::names::{excerpt, nearest, without_namespace};
 
 pub(super) type Parsed<T> = Result<T, SyntaxFault>;
 
@@ -28,7 +28,7 @@ pub(super) struct Words<'a> {
 }
 
 pub(super) fn invalid(what: &'static str, typed: &str, wanted: &'static str) -> SyntaxFault {
-    SyntaxFault::Invalid { what, typed: quote(typed), wanted }
+    SyntaxFault::Invalid { what, typed: excerpt(typed), wanted }
 }
 
 /// The value that goes with a name, in any case.
@@ -41,7 +41,7 @@ pub(super) fn look_up<T: Copy>(
     let name = without_namespace(&name);
     table.iter().find(|(known, _)| *known == name).map(|&(_, value)| value).ok_or_else(|| {
         let nearest = nearest(name, table.iter().map(|&(known, _)| known)).unwrap_or_default();
-        SyntaxFault::Unknown { what, typed: quote(typed), nearest }
+        SyntaxFault::Unknown { what, typed: excerpt(typed), nearest }
     })
 }
 
@@ -157,6 +157,6 @@ impl<'a> Words<'a> {
     }
 
     pub fn end(&self) -> Parsed<()> {
-        self.peek().map_or(Ok(()), |word| Err(SyntaxFault::Extra(quote(word))))
+        self.peek().map_or(Ok(()), |word| Err(SyntaxFault::Extra(excerpt(word))))
     }
 }

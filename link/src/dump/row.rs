@@ -10,7 +10,7 @@ use tinore_schemas::{
 
 use super::Dump;
 use super::items::{Stack, to_slots};
-use crate::names::parse_block;
+use crate::names::{nearest, parse_block, without_namespace};
 use crate::{Changes, Containers};
 
 /// The columns, in the order in which they are written. All but the first are required.
@@ -129,13 +129,12 @@ fn parse_dimension(text: &str) -> Result<Dimension, String> {
         return Ok(Dimension::default());
     }
     let lower = text.to_lowercase().replace(' ', "_");
-    let name = lower.strip_prefix("minecraft:").unwrap_or(&lower);
+    let name = without_namespace(&lower);
     let is_named =
         |it: &Dimension| it.name() == name || it.name().strip_prefix("the_") == Some(name);
     Dimension::ALL.into_iter().find(is_named).ok_or_else(|| {
-        let mut names = Dimension::ALL.map(Dimension::name);
-        names.sort_by_key(|known| strsim::damerau_levenshtein(known, name));
-        format!("there is no dimension {}; did you mean {}?", quote(text), names[0])
+        let known = nearest(name, Dimension::ALL.into_iter().map(Dimension::name));
+        format!("there is no dimension {}; did you mean {}?", quote(text), known.unwrap_or(""))
     })
 }
 

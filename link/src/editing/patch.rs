@@ -7,9 +7,8 @@ use postcard::SerializerError;
 use tinore_core::data::Block;
 use tinore_schemas::{BlockBox, BlockPos, BlockState, Dimension, WorldPart, WorldParts};
 
+use crate::world::FILE_PART_ROOM;
 use crate::{Changes, Client, Containers, LinkError, Terrain};
-
-const PART_ROOM: usize = 60_000;
 
 pub type Place = (Dimension, BlockPos);
 
@@ -38,9 +37,9 @@ pub(crate) fn replaces(old: BlockState, new: BlockState) -> bool {
 pub fn bounds(places: impl Iterator<Item = Place>) -> Vec<(Dimension, BlockBox)> {
     let mut boxes = BTreeMap::new();
     for (dimension, pos) in places {
-        let area = boxes.entry(dimension).or_insert(BlockBox::between(pos, pos));
-        area.min = BlockBox::between(area.min, pos).min;
-        area.max = BlockBox::between(area.max, pos).max;
+        let block = BlockBox::of_block(pos);
+        let area = boxes.entry(dimension).or_insert(block);
+        *area = area.union(block);
     }
     boxes.into_iter().collect()
 }
@@ -78,7 +77,7 @@ impl Patch {
 
     pub(crate) fn to_bytes(&self) -> Result<Vec<u8>, SerializerError<Infallible, Infallible>> {
         let mut bytes = Vec::new();
-        self.visit_parts(PART_ROOM, |part, _| {
+        self.visit_parts(FILE_PART_ROOM, |part, _| {
             postcard::to_vec(&part).map(|part| bytes.extend(part))
         })?;
         Ok(bytes)

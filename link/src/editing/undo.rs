@@ -63,7 +63,7 @@ impl Undo {
                 let earlier = players.entries.iter().rev().find(|it| it.time < entry.time);
                 let (after, mut before) = (Patch::default(), Patch::default());
                 before.set((dimension, pos), from);
-                let fill = Some((dimension, BlockBox::between(pos, pos)));
+                let fill = Some((dimension, BlockBox::of_block(pos)));
                 let players_from = earlier.map_or(0, |earlier| earlier.number + 1);
                 Record { anchor: None, players_from, fill, after, before }
             }
@@ -97,7 +97,7 @@ fn is_of(record: &Record<Patch>, entry: &HistoryEntry, Calendar(anchors): &Calen
     is_same_world
         && match entry.deed {
             Deed::Edit { dimension, pos, .. } => {
-                record.fill == Some((dimension, BlockBox::between(pos, pos)))
+                record.fill == Some((dimension, BlockBox::of_block(pos)))
             }
             Deed::Fill { dimension, area, .. } => record.fill == Some((dimension, area)),
             Deed::Load { changed } => {

@@ -5,9 +5,9 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use flate2::{Compression, Crc};
 use serde::{Deserialize, Serialize};
 use tinore_desktop::files::{Existing, write_whole};
 use tinore_schemas::admin::{Anchor, HistoryEntry, Refusal, Stream};
@@ -60,9 +60,8 @@ pub(super) struct Record<P> {
 
 /// The name of the record for the admins' entry that follows `previous`.
 pub(super) fn record_name(spec: &WorldSpec, previous: Option<&HistoryEntry>) -> String {
-    let mut crc = Crc::new();
-    crc.update(&postcard::to_vec(&(spec, previous)).unwrap_or_default());
-    format!("{}-{:08x}.{EXTENSION}", previous.map_or(0, |it| it.number + 1), crc.sum())
+    let id = crc32fast::hash(&postcard::to_vec(&(spec, previous)).unwrap_or_default());
+    format!("{}-{id:08x}.{EXTENSION}", previous.map_or(0, |it| it.number + 1))
 }
 
 impl Client {

@@ -14,7 +14,7 @@ use tinore_schemas::{BlockState, Item};
 use generated::{blocks, items, properties};
 
 /// Longer than any name. It bounds the search for the nearest one, and the error's length.
-const LONGEST_QUOTE: usize = 60;
+const LONGEST_EXCERPT: usize = 60;
 
 /// Why some text names no block or item. What was typed is quoted with escapes, so it is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,13 +125,13 @@ pub fn parse_item(text: &str) -> Result<Item, NameError> {
     let found = item_names().iter().zip(1..).find(|&(&name, _)| name == typed);
     found.map(|(_, id)| Item(id)).ok_or_else(|| {
         let nearest = nearest(typed, item_names().iter().copied()).unwrap_or_default();
-        NameError::UnknownItem { typed: quote(typed), nearest }
+        NameError::UnknownItem { typed: excerpt(typed), nearest }
     })
 }
 
 /// The name that takes the fewest edits to reach, whatever the case; of several, the most alike.
 pub(crate) fn nearest<'n>(typed: &str, names: impl Iterator<Item = &'n str>) -> Option<&'n str> {
-    let typed = quote(&lowercase(typed));
+    let typed = excerpt(&lowercase(typed));
     names.min_by_key(|name| {
         let name = lowercase(name);
         (strsim::osa_distance(&typed, &name), (1000.0 * (1.0 - strsim::jaro(&typed, &name))) as u32)
@@ -163,7 +163,7 @@ impl Property {
     fn find(block: Block, typed: &str) -> Result<Self, NameError> {
         Self::all(block).find(|property| property.name == typed).ok_or_else(|| {
             let known = Self::all(block).map(|property| property.name).collect();
-            NameError::UnknownProperty { block: name(block), typed: quote(typed), known }
+            NameError::UnknownProperty { block: name(block), typed: excerpt(typed), known }
         })
     }
 
@@ -173,7 +173,7 @@ impl Property {
             None => Err(NameError::UnknownValue {
                 block: name(self.block),
                 property: self.name,
-                typed: quote(typed),
+                typed: excerpt(typed),
                 known: self.values,
             }),
         }
@@ -196,7 +196,7 @@ fn split_block(text: &str) -> Result<(Block, Option<&str>), NameError> {
         Some(block) => Ok((block, rest)),
         None => {
             let nearest = nearest(typed, blocks::NAMES.iter().copied()).unwrap_or_default();
-            Err(NameError::UnknownBlock { typed: quote(typed), nearest })
+            Err(NameError::UnknownBlock { typed: excerpt(typed), nearest })
         }
     }
 }
@@ -209,8 +209,9 @@ fn lowercase(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub(crate) fn quote(typed: &str) -> String {
-    typed.chars().take(LONGEST_QUOTE).collect()
+/// As much of what was typed as an error repeats.
+pub(crate) fn excerpt(typed: &str) -> String {
+    typed.chars().take(LONGEST_EXCERPT).collect()
 }
 
 fn list(names: &[&str]) -> String {

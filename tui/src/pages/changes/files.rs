@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use tinore_link::backup::file_time;
+use tinore_link::backup::restoring::{Replacement, keeping, keeping_place};
 use tinore_link::backup::{self, EXTENSION, Existing};
-use tinore_link::restoring::{Replacement, keeping, keeping_place};
-use tinore_link::rotation::file_time;
 use tinore_link::words::{damage_warning, describe_world};
 use tinore_link::{Client, Snapshot};
 

@@ -1,14 +1,14 @@
 //! The two control lines of a serial port, which a board wires to its reset and boot pins.
 
 #[derive(Clone, Copy)]
-pub(crate) enum Line {
+pub(super) enum Line {
     Dtr,
     Rts,
 }
 
 /// RTS without DTR holds a board in reset. Unix raises both on opening, so RTS has to fall first.
 /// A pseudo-terminal has neither line, and refuses.
-pub(crate) fn release<E>(mut set: impl FnMut(Line, bool) -> Result<(), E>) {
+pub(super) fn release<E>(mut set: impl FnMut(Line, bool) -> Result<(), E>) {
     set(Line::Rts, false).and_then(|()| set(Line::Dtr, false)).ok();
 }
 

@@ -140,7 +140,8 @@ impl Client {
     pub fn restore(&mut self, world: &Snapshot) -> Result<EditOutcome, LinkError> {
         let mut upload = Upload::begin(self, BulkKind::Restore, world.changes.count())?;
         world.visit_parts(upload.part_room(), |part, count| upload.add(&part, count))?;
-        upload.apply()
+        upload.flush()?;
+        self.apply_staged()
     }
 
     fn read<E: From<LinkError>>(
@@ -175,7 +176,7 @@ impl Client {
         }
     }
 
-    pub(crate) fn page(
+    pub(super) fn page(
         &mut self,
         scope: ReadScope,
         cursor: Option<ReadCursor>,
@@ -223,10 +224,5 @@ impl<'c> Upload<'c> {
             self.batch.clear();
         }
         Ok(())
-    }
-
-    fn apply(mut self) -> Result<EditOutcome, LinkError> {
-        self.flush()?;
-        self.client.apply_staged()
     }
 }

@@ -59,7 +59,7 @@ impl Client {
     }
 
     /// Returns whether there was anything to heal.
-    pub(crate) fn heal_view(&mut self) -> Result<bool, LinkError> {
+    pub(super) fn heal_view(&mut self) -> Result<bool, LinkError> {
         let broken = self.inbox().following.take_if(|it| it.has_lost_frame);
         broken.map_or(Ok(false), |it| self.follow(Some(it.request)).map(|()| true))
     }

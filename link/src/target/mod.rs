@@ -1,5 +1,7 @@
 //! What `--target` names, and how each kind is reached.
 
+mod in_process;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,11 +9,11 @@ use std::time::{Duration, Instant};
 use tinore_desktop::{Access, Folder, FolderLock, key};
 use tinore_schemas::admin::AdminKey;
 
-use crate::channel::Channel;
+pub use self::in_process::{create_world, overwrite_world, read_store};
+use crate::connection::{Channel, connect_tcp};
 use crate::saved::SavedBoard;
 use crate::serial::{Cable, Port};
-use crate::transport::connect_tcp;
-use crate::{Client, LinkError, Mode, backup, in_process};
+use crate::{Client, LinkError, Mode, backup};
 
 pub const DEFAULT_FOLDER: &str = "world";
 /// The environment variable that holds the key for a `HOST:PORT` target.

@@ -7,8 +7,8 @@ use tinore_schemas::admin::{
     self, FINGERPRINT, Hello, Reply, Request, ToServer, ToToolkit, Topics,
 };
 
-use crate::channel::{Channel, MAX_MESSAGE};
-use crate::event::Inbox;
+use super::channel::{Channel, MAX_MESSAGE};
+use crate::client::Inbox;
 use crate::{Event, LinkError, Phase, Progress};
 
 /// A server that is at work on a request says so each second, so this much silence is a fault.

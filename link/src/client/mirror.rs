@@ -139,9 +139,8 @@ impl Mirror {
                 match entry.deed {
                     Deed::Edit { dimension, pos, .. } => {
                         let chunk = by_chunk.entry(ChunkKey::new(dimension, pos.chunk()));
-                        let area = chunk.or_insert(BlockBox::between(pos, pos));
-                        area.min = BlockBox::between(area.min, pos).min;
-                        area.max = BlockBox::between(area.max, pos).max;
+                        let area = chunk.or_insert(BlockBox::of_block(pos));
+                        *area = area.union(BlockBox::of_block(pos));
                     }
                     Deed::Fill { dimension, area, .. } => regions.push((dimension, area)),
                     Deed::Load { .. } => match own_edit.take() {

@@ -8,8 +8,8 @@ use tinore_desktop::files::{Existing, parent};
 use tinore_schemas::admin::Refusal;
 use tinore_schemas::{GroundPage, PlayerName};
 
+use super::file_time;
 use crate::compare::{Tally, differing, differing_settings};
-use crate::rotation::file_time;
 use crate::words::{count, describe_spec, describe_world};
 use crate::{Client, LinkError, Snapshot, Target, backup};
 

@@ -48,11 +48,11 @@ fn open(world: HostWorld, source: Source, mode: Mode) -> Result<Client, LinkErro
     Client::new(InProcess { server: LocalServer::new(world)?, source }, mode)
 }
 
-pub(crate) fn hold(lock: FolderLock) -> Result<Client, LinkError> {
+pub(super) fn hold(lock: FolderLock) -> Result<Client, LinkError> {
     open(lock.open()?, Source::Held { _lock: lock }, Mode::Stopped)
 }
 
-pub(crate) fn watch(lock: FolderLock) -> Result<Client, LinkError> {
+pub(super) fn watch(lock: FolderLock) -> Result<Client, LinkError> {
     let (world, folder) = (lock.open_copy()?, lock.folder().clone());
     let source = Source::Copied { revision: folder.revision(), folder };
     drop(lock);
@@ -62,7 +62,7 @@ pub(crate) fn watch(lock: FolderLock) -> Result<Client, LinkError> {
 }
 
 /// Restores a backup to a world in memory.
-pub(crate) fn view(backup: &Snapshot) -> Result<Client, LinkError> {
+pub(super) fn view(backup: &Snapshot) -> Result<Client, LinkError> {
     let world = storage::in_memory(&backup.spec, Profile::Desktop).map_err(LinkError::Unopened)?;
     let mut client = open(world, Source::Private, Mode::Backup)?;
     client.restore(backup)?;

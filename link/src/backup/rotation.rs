@@ -7,13 +7,11 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use flate2::Crc;
 use tinore_desktop::files::{Existing, write_whole};
 
-use crate::backup::{self, BackupError, Fault};
-use crate::{Snapshot, Target};
+use super::{BackupError, Fault, file_time};
+use crate::{Snapshot, Target, backup};
 
 pub struct Rotation {
     folder: PathBuf,
@@ -29,11 +27,6 @@ pub struct Rotated {
     pub deleted: Vec<PathBuf>,
 }
 
-/// The present time in UTC, for a file's name. Windows allows no colon in one.
-pub fn file_time() -> String {
-    humantime::format_rfc3339_millis(SystemTime::now()).to_string().replace(':', "")
-}
-
 impl Rotation {
     /// With no `keep`, nothing is deleted.
     pub fn new(folder: &Path, target: &Target, keep: Option<NonZeroUsize>) -> Self {
@@ -42,9 +35,8 @@ impl Rotation {
             _ => None,
         };
         let name = name.map(|path| PathBuf::from_iter(path.components()).display().to_string());
-        let mut crc = Crc::new();
-        crc.update(name.unwrap_or_else(|| target.to_string()).as_bytes());
-        let ledger = folder.join(format!(".tinore-rotation-{:08x}", crc.sum()));
+        let id = crc32fast::hash(name.unwrap_or_else(|| target.to_string()).as_bytes());
+        let ledger = folder.join(format!(".tinore-rotation-{id:08x}"));
         Self { folder: folder.to_owned(), ledger, keep }
     }
 

@@ -1,29 +1,24 @@
-//! The backup file: a header, a world's parts in a zlib stream, and a checksum of both.
+//! The bytes of a backup: a header, a world's parts in a zlib stream, and a checksum of both.
 //!
 //! `docs/formats.md` describes the layout. Reading checks all of it before anything is returned.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
 
+use flate2::Compression;
 use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
-use flate2::{Compression, Crc};
-use tinore_desktop::Folder;
-pub use tinore_desktop::files::Existing;
-use tinore_desktop::files::{parent, write_whole};
 use tinore_schemas::{BlockPos, ChunkKey, Dimension, LocalPos, PlayerName, WorldPart};
 
+use super::Fault;
 use crate::Snapshot;
+use crate::world::FILE_PART_ROOM;
 
-pub const EXTENSION: &str = "tinore";
 pub const VERSION: u16 = 1;
 
 const MAGIC: [u8; 8] = *b"\x89tinore\n";
 /// The magic, the version, the length of the unpacked body, and the number of changes.
 const HEADER_LEN: usize = MAGIC.len() + 2 + 4 + 4;
-/// The most packed changes in one part, whose length has to fit 16 bits.
-const PART_ROOM: usize = 60_000;
 
 /// The most of something that a backup may hold.
 struct Limit(u64, &'static str);
@@ -39,68 +34,6 @@ impl Limit {
     fn check(&self, count: u64) -> Result<(), Fault> {
         if count <= self.0 { Ok(()) } else { Err(Fault::TooLarge { limit: self.0, of: self.1 }) }
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {fault}", path.display())]
-pub struct BackupError {
-    pub path: PathBuf,
-    pub fault: Fault,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("cannot read the backup: {0}")]
-    Unreadable(io::Error),
-    #[error("cannot write the backup: {0}")]
-    Unwritable(io::Error),
-    #[error("this is not a tinore backup; `tinore backup FILE` makes one")]
-    NotABackup,
-    #[error("this backup has format {0}, and this tinore reads up to {VERSION}; update tinore")]
-    Newer(u16),
-    #[error("this backup is damaged or cut short; use another copy")]
-    Damaged,
-    #[error("a backup may hold at most {limit} {of}, and this is more")]
-    TooLarge { limit: u64, of: &'static str },
-}
-
-/// Says why `file` is no place for a backup or an export.
-pub fn check_destination(file: &Path) -> Result<(), String> {
-    let (name, folder) = (file.display(), parent(file));
-    if file.metadata().is_ok_and(|found| !found.is_file()) {
-        Err(format!("{name} is not a file; give a name such as world.tinore"))
-    } else if !folder.is_dir() {
-        Err(format!("there is no folder {}; create it first", folder.display()))
-    } else if Folder::owns(file) {
-        Err(format!("{name} is part of a world; choose another name"))
-    } else {
-        Ok(())
-    }
-}
-
-/// Writes a file that appears only when it is complete, and returns its length.
-pub fn write(path: &Path, world: &Snapshot, existing: Existing) -> Result<u64, BackupError> {
-    let written = encode(world).and_then(|bytes| {
-        write_whole(path, &bytes, existing).map_err(Fault::Unwritable)?;
-        Ok(bytes.len() as u64)
-    });
-    written.map_err(|fault| BackupError { path: path.to_owned(), fault })
-}
-
-pub fn read(path: &Path) -> Result<Snapshot, BackupError> {
-    let world = read_bytes(path).and_then(|bytes| decode(&bytes));
-    world.map_err(|fault| BackupError { path: path.to_owned(), fault })
-}
-
-/// Looks at the start and the size first, so that a large file of another kind costs nothing.
-fn read_bytes(path: &Path) -> Result<Vec<u8>, Fault> {
-    let file = File::open(path).map_err(Fault::Unreadable)?;
-    let mut bytes = Vec::new();
-    (&file).take(HEADER_LEN as u64).read_to_end(&mut bytes).map_err(Fault::Unreadable)?;
-    Header::parse(&bytes)?;
-    BYTES.check(file.metadata().map_err(Fault::Unreadable)?.len())?;
-    file.take(BYTES.0).read_to_end(&mut bytes).map_err(Fault::Unreadable)?;
-    Ok(bytes)
 }
 
 struct Header {
@@ -126,9 +59,7 @@ impl Header {
 }
 
 fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    crc.sum().to_le_bytes()
+    crc32fast::hash(bytes).to_le_bytes()
 }
 
 fn check_counts(world: &Snapshot) -> Result<(), Fault> {
@@ -149,7 +80,7 @@ pub fn encode(world: &Snapshot) -> Result<Vec<u8>, Fault> {
         body.extend((bytes.len() as u16).to_le_bytes());
         body.write_all(&bytes)
     };
-    world.visit_parts(PART_ROOM, add).map_err(Fault::Unwritable)?;
+    world.visit_parts(FILE_PART_ROOM, add).map_err(Fault::Unwritable)?;
     BYTES.check(body.len() as u64)?;
 
     let [body_len, changes] = [body.len() as u32, changes as u32].map(u32::to_le_bytes);
@@ -160,6 +91,16 @@ pub fn encode(world: &Snapshot) -> Result<Vec<u8>, Fault> {
     file.extend(checksum(&file));
     BYTES.check(file.len() as u64)?;
     Ok(file)
+}
+
+/// Looks at the start and the size first, so that a large file of another kind costs nothing.
+pub(super) fn read(file: File) -> Result<Snapshot, Fault> {
+    let mut bytes = Vec::new();
+    (&file).take(HEADER_LEN as u64).read_to_end(&mut bytes).map_err(Fault::Unreadable)?;
+    Header::parse(&bytes)?;
+    BYTES.check(file.metadata().map_err(Fault::Unreadable)?.len())?;
+    file.take(BYTES.0).read_to_end(&mut bytes).map_err(Fault::Unreadable)?;
+    decode(&bytes)
 }
 
 /// Unpacks a part at a time, so that a bomb ends at its first bad part or at its declared size.

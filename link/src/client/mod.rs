@@ -1,4 +1,14 @@
-//! What an admin can ask of a server.
+//! What an admin can ask of a server. Requests with a reply or two are here, and longer exchanges
+//! in the files beside this one.
+
+mod board;
+mod event;
+mod follow_view;
+mod follower;
+mod mirror;
+mod stats;
+mod terrain;
+mod transfer;
 
 use std::time::{Duration, Instant};
 
@@ -11,10 +21,15 @@ use tinore_schemas::{
     BlockBox, BlockPos, BlockState, Dimension, PlayerName, PlayerRecord, Settings,
 };
 
-use crate::channel::Channel;
-use crate::conversation::Conversation;
-use crate::event::Inbox;
-use crate::{Event, LinkError, Transport};
+pub(crate) use self::event::Inbox;
+pub use self::event::{Event, LogLine};
+pub use self::follow_view::Surroundings;
+pub use self::follower::Follower;
+pub use self::mirror::{Mirror, SharedChanges};
+pub use self::stats::Stats;
+pub use self::terrain::Terrain;
+use crate::connection::{Channel, Conversation};
+use crate::{LinkError, Transport};
 
 /// A full mob table is over 1 KB, so on a cable it is fetched the less often the longer it is.
 const CABLE_TIME_PER_MOB: Duration = Duration::from_millis(70);
@@ -56,7 +71,7 @@ pub struct Client {
     mode: Mode,
     pub(crate) is_read_only: bool,
     /// The longest message that the server takes.
-    pub(crate) max_message: usize,
+    max_message: usize,
     mobs_due: Instant,
 }
 
@@ -214,7 +229,7 @@ impl Client {
         Ok(event)
     }
 
-    pub(crate) fn inbox(&mut self) -> &mut Inbox {
+    fn inbox(&mut self) -> &mut Inbox {
         &mut self.conversation.inbox
     }
 
@@ -222,11 +237,11 @@ impl Client {
         (self.conversation.on_progress)(Progress { phase, done, total });
     }
 
-    pub(crate) fn command(&mut self, request: Request<'_>) -> Result<(), LinkError> {
+    fn command(&mut self, request: Request<'_>) -> Result<(), LinkError> {
         self.request(request, |reply| (reply == Reply::Done).then_some(()))
     }
 
-    pub(crate) fn edit(&mut self, request: Request<'_>) -> Result<EditOutcome, LinkError> {
+    fn edit(&mut self, request: Request<'_>) -> Result<EditOutcome, LinkError> {
         self.request(request, |reply| match reply {
             Reply::Edited(outcome) => Some(outcome),
             _ => None,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use tinore_schemas::admin::{self, LogEntry, MobInfo, Status, ViewEnd};
 
-use crate::view::{Following, Surroundings};
+use super::follow_view::{Following, Surroundings};
 
 /// Events kept for a caller who is busy with requests; past this the oldest go.
 const BACKLOG: usize = 4096;
