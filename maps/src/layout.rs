@@ -7,13 +7,12 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockBox, BlockPos, Dimension, MAX_Y, MIN_Y};
 
 use crate::iso::TALLEST_CUBE;
+use crate::plane::Plane;
 use crate::text::{Page, label_width};
 use crate::{Area, Grid, MAX_CELLS, Scale, TooLarge, World};
 
 /// The most lines that a map gives up to its title and legend.
 pub(crate) const MOST_FRAME_LINES: u32 = 12;
-/// Maps of the Nether leave out what is above this, or they would show its roof.
-const NETHER_CEILING: i32 = 68;
 /// Where an upright slice of the Nether starts: in the bedrock above its rock.
 const NETHER_ROOF: i32 = 113;
 /// Room above the ground for trees, in an upright slice.
@@ -81,33 +80,6 @@ pub struct Request {
     pub page: Page,
 }
 
-/// What the two coordinates of a grid mean. In an upright plane the second is minus y.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Plane {
-    Level(i32),
-    AtX(i32),
-    AtZ(i32),
-}
-
-impl Plane {
-    pub fn block(self, [across, down]: [i32; 2]) -> BlockPos {
-        match self {
-            Self::Level(y) => BlockPos::new(across, y, down),
-            Self::AtX(x) => BlockPos::new(x, -down, across),
-            Self::AtZ(z) => BlockPos::new(across, -down, z),
-        }
-    }
-
-    /// Where a block appears. An upright plane shows what is within a chunk's width of it.
-    pub fn place(self, pos: BlockPos) -> Option<[i32; 2]> {
-        match self {
-            Self::Level(_) => Some([pos.x, pos.z]),
-            Self::AtX(x) => (x.abs_diff(pos.x) <= 16).then_some([pos.z, -pos.y]),
-            Self::AtZ(z) => (z.abs_diff(pos.z) <= 16).then_some([pos.x, -pos.y]),
-        }
-    }
-}
-
 impl Request {
     /// A box with the changes that the map needs, found without drawing it.
     pub fn reach(&self, world: &World<impl Generator + Sync>) -> Result<BlockBox, TooLarge> {
@@ -131,18 +103,8 @@ impl Request {
         }
     }
 
-    /// For a view from above, the level at which it starts.
     pub(crate) fn plane(&self, dimension: Dimension) -> Plane {
-        match (self.view, self.cut) {
-            (View::Slice, Cut { x: Some(x), .. }) => Plane::AtX(x),
-            (View::Slice, Cut { z: Some(z), .. }) => Plane::AtZ(z),
-            (View::Slice, Cut { y: None, .. }) => Plane::AtZ(self.center()[1]),
-            (_, Cut { y: Some(y), .. }) => Plane::Level(y),
-            (View::Top | View::Iso, _) if dimension == Dimension::TheNether => {
-                Plane::Level(NETHER_CEILING)
-            }
-            _ => Plane::Level(MAX_Y),
-        }
+        Plane::of(self.view, self.cut, dimension, self.center()[1])
     }
 
     /// Whether the map's size follows from the page.

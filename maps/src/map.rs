@@ -5,45 +5,16 @@ use std::io::{self, Write};
 use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockPos, Dimension, MAX_Y};
 
-use crate::color::{Depth, Rgb, rgb};
+use crate::color::{Depth, Rgb};
 use crate::iso::{Scene, Volume, Window};
-use crate::layout::{MOST_FRAME_LINES, Plane};
+use crate::layout::MOST_FRAME_LINES;
+use crate::marks::{CHANGED, Mark, Pin, Sign, draw_diamond, pin_marks};
+use crate::plane::Plane;
 use crate::text::{self, Ascii, Style, label_width, plain, wrap};
 use crate::views::{Biomes, Layer, Slice, Tops};
 use crate::{
     Drawing, Grid, Group, Heights, Medium, Picture, Place, Request, TooLarge, Values, View, World,
 };
-
-/// A symbol and a colour.
-pub type Sign = (u8, Rgb);
-
-pub const SPAWN: Sign = (b'@', rgb(0xFF2B3A));
-pub(crate) const CHANGED: Sign = (b'x', rgb(0xFF4FD8));
-/// The last is for all further players.
-const PLAYERS: [Sign; 7] = [
-    (b'1', rgb(0xFFF200)),
-    (b'2', rgb(0x00FFFF)),
-    (b'3', rgb(0xB14DFF)),
-    (b'4', rgb(0xFF8A00)),
-    (b'5', rgb(0x3BFF3B)),
-    (b'6', rgb(0x2B4BFF)),
-    (b'0', rgb(0xFFFFFF)),
-];
-const OUTLINE: Rgb = rgb(0x15151A);
-
-/// Something to point out on a map.
-#[derive(Clone, Debug)]
-pub enum Mark {
-    Spawn(BlockPos),
-    Player(String, BlockPos),
-}
-
-/// A mark, with its column and row if it is on the map.
-struct Pin {
-    sign: Sign,
-    at: Option<[i32; 2]>,
-    meaning: Option<String>,
-}
 
 pub struct Map {
     request: Request,
@@ -94,7 +65,7 @@ impl Map {
         marks: &[Mark],
     ) -> Self {
         let plane = request.plane(world.dimension);
-        let ceiling = plane.block([0, 0]).y;
+        let ceiling = plane.ceiling();
         let cell = |pos| {
             let [across, down] = plane.place(pos)?;
             grid.cell_of(across, down).map(|(column, row)| [column as i32, row as i32])
@@ -163,23 +134,10 @@ impl Map {
         self.marked(
             self.layer.colors(),
             |sign| sign.1,
-            |drawing, [x, y], color| {
+            |drawing, at, color| {
                 let mut picture =
                     Picture { width: drawing.width, pixels: std::mem::take(&mut drawing.cells) };
-                // A diamond that grows with the picture, so that it can be found.
-                let radius = (picture.width.min(picture.height()) / 160) as i32;
-                let outer = radius + 1 + radius / 4;
-                for [dx, dy] in
-                    (-outer..=outer).flat_map(|dy| (-outer..=outer).map(move |dx| [dx, dy]))
-                {
-                    let distance = dx.abs() + dy.abs();
-                    if distance <= outer {
-                        picture.set(
-                            [x + dx, y + dy],
-                            if distance <= radius { color } else { OUTLINE },
-                        );
-                    }
-                }
+                draw_diamond(&mut picture, at, color);
                 drawing.cells = picture.pixels;
             },
         )
@@ -274,28 +232,6 @@ fn scene(
         _ => Window::whole(&volume, zoom),
     };
     Scene::new(volume, window)
-}
-
-fn pin_marks(marks: &[Mark], place: impl Fn(BlockPos) -> Option<[i32; 2]>) -> Vec<Pin> {
-    let mut players = 0;
-    let pin = |mark: &Mark| match mark {
-        Mark::Spawn(pos) => {
-            let at = place(*pos);
-            let off_map = if at.is_none() { ", off the map" } else { "" };
-            Some(Pin { sign: SPAWN, at, meaning: Some(format!("spawn: {pos}{off_map}")) })
-        }
-        Mark::Player(name, pos) => {
-            let (at, others) = (Some(place(*pos)?), PLAYERS.len() - 1);
-            let meaning = match players.cmp(&others) {
-                std::cmp::Ordering::Less => Some(name.escape_default().to_string()),
-                std::cmp::Ordering::Equal => Some("other players".into()),
-                std::cmp::Ordering::Greater => None,
-            };
-            players += 1;
-            Some(Pin { sign: PLAYERS[others.min(players - 1)], at, meaning })
-        }
-    };
-    marks.iter().filter_map(pin).collect()
 }
 
 /// In parts, between which a line may end.

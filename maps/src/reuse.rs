@@ -56,7 +56,7 @@ pub(crate) fn carry_over<T>(
 }
 
 /// The columns and rows of the cells that hold any of an area.
-pub(crate) fn touching(grid: Grid, area: Area) -> [Range<usize>; 2] {
+fn touching(grid: Grid, area: Area) -> [Range<usize>; 2] {
     let span = |[from, to]: [i32; 2], first: i32, step: u32, cells: usize| {
         let index = |at: i32| (at - first).div_euclid(step as i32);
         let [start, end] =

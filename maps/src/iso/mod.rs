@@ -128,16 +128,6 @@ impl Scene {
         self.cells.iter().map(|cell| &cell.sight)
     }
 
-    /// How many of a cube's six triangles have nothing solid in front of them: 0 for a cursor that
-    /// is hidden, or is outside the window.
-    pub fn visible_sixths(&self, cube: BlockPos) -> usize {
-        let is_visible = |&(triangle, depth): &(Triangle, Depth)| {
-            index(&self.window.triangles(), triangle)
-                .is_some_and(|at| self.cells[at].depth <= depth)
-        };
-        Triangle::of_block(cube).into_iter().filter(is_visible).count()
-    }
-
     /// The pixels of the window that a cube covers.
     pub fn cover(&self, cube: BlockPos) -> Vec<Covered> {
         let ([x, y], zoom) = (self.window.pixel_of(cube), self.window.zoom);

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use tinore_schemas::{BlockBox, BlockPos, Dimension, MAX_Y, MIN_Y, WORLD_BORDER};
 
 use crate::iso::{TALLEST_CUBE, Window, level};
-use crate::layout::{ISO_MARGIN, Plane};
+use crate::layout::ISO_MARGIN;
+use crate::plane::Plane;
 use crate::text::Page;
-use crate::{Area, Cut, Grid, Medium, Place, Request, Scale, View};
+use crate::{Area, Cut, Grid, Scale, View};
 
 /// Cubes by which an isometric window may stray before its volume follows.
 pub(super) const SLACK: i32 = 10;
@@ -66,7 +67,7 @@ impl Camera {
 
     /// In a view from above, the y at which looking starts.
     pub fn ceiling(&self) -> i32 {
-        self.plane().block([0, 0]).y
+        self.plane().ceiling()
     }
 
     /// Where a block is, which may be outside the page. An upright slice has only those near it.
@@ -125,10 +126,7 @@ impl Camera {
     }
 
     pub(super) fn plane(&self) -> Plane {
-        let place = Place::Around([self.center.x, self.center.z]);
-        let Self { view, cut, page, .. } = *self;
-        Request { view, place, cut, scale: None, zoom: None, medium: Medium::Values, page }
-            .plane(self.dimension)
+        Plane::of(self.view, self.cut, self.dimension, self.center.z)
     }
 
     pub(super) fn scale(&self) -> Scale {

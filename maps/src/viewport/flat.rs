@@ -4,8 +4,8 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::BlockBox;
 
 use super::{Camera, Cells};
-use crate::layout::Plane;
-use crate::map::CHANGED;
+use crate::marks::CHANGED;
+use crate::plane::Plane;
 use crate::reuse::carry_over;
 use crate::views::{Biomes, Layer, Slice, Tiled, Tops};
 use crate::{Area, Drawing, Grid, Group, Heights, View, World};

@@ -54,11 +54,7 @@ impl Viewport {
     pub fn touch(&mut self, area: BlockBox) {
         self.stale.push(area);
         if self.stale.len() > MOST_STALE {
-            let both = |a: BlockBox, b: BlockBox| BlockBox {
-                min: BlockBox::between(a.min, b.min).min,
-                max: BlockBox::between(a.max, b.max).max,
-            };
-            self.stale = vec![self.stale.drain(..).fold(area, both)];
+            self.stale = vec![self.stale.drain(..).fold(area, BlockBox::union)];
         }
     }
 

@@ -163,7 +163,10 @@ fn the_cursor_knows_when_it_is_behind_something() {
         ([2, 2, 2], AIR, 4),
     ] {
         scene.set(cursor.offset(offset[0], offset[1], offset[2]), state);
-        assert_eq!(scene.visible_sixths(cursor), sixths, "{offset:?}");
+        let pixels = scene.cover(cursor);
+        let visible = pixels.iter().filter(|pixel| !pixel.is_hidden).count();
+        // At this zoom each of the cube's six triangles has two pixels.
+        assert_eq!((pixels.len(), visible), (12, 2 * sixths), "{offset:?}");
     }
 }
 

@@ -47,7 +47,7 @@ fn after_pans_and_edits_a_flat_view_is_what_a_map_shows() {
             camera.center = camera.shifted(camera.center, by);
             let pos = BlockPos { y: 150, ..camera.center };
             changes.set(Dimension::Overworld, pos, Some(GOLD_BLOCK));
-            viewport.touch(BlockBox::between(pos, pos));
+            viewport.touch(BlockBox::of_block(pos));
             let world = overworld(&terrain, &changes);
             let request =
                 request(view, Place::Area(camera.grid().area()), 1 << level, Medium::HalfBlocks);
@@ -67,7 +67,7 @@ fn after_pans_and_edits_slices_and_scenes_are_as_if_drawn_afresh() {
             camera.center = camera.shifted(camera.center, by);
             let pos = camera.center.offset(0, -1, 0);
             changes.set(Dimension::Overworld, pos, Some(state));
-            viewport.touch(BlockBox::between(pos, pos));
+            viewport.touch(BlockBox::of_block(pos));
             let world = overworld(&terrain, &changes);
             let mut fresh = Viewport::default();
             let shots = [viewport.show(&world, camera), fresh.show(&world, camera)];
@@ -87,7 +87,7 @@ fn nothing_is_drawn_again_for_an_edit_that_is_out_of_sight() {
     let mut viewport = Viewport::default();
     let first = viewport.show(&world, camera);
     let far = camera.center.offset(500, 0, 0);
-    viewport.touch(BlockBox::between(far, far));
+    viewport.touch(BlockBox::of_block(far));
     assert!(Arc::ptr_eq(&first, &viewport.show(&world, camera)));
 }
 
