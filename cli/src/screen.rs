@@ -34,13 +34,13 @@ fn name(depth: Depth) -> &'static str {
 impl ColorArgs {
     pub fn depth(&self) -> Depth {
         // On Windows the count also turns escape sequences on, so it is always taken.
-        let detected = tinore_tui::theme::terminal_depth();
+        let detected = tinore_tui::terminal_depth();
         self.colors.unwrap_or(detected)
     }
 
     /// `None` for a pipe, a dumb terminal or `NO_COLOR`, unless the command line asks for colour.
     pub fn wanted(&self) -> Option<Depth> {
-        let is_unwanted = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        let is_unwanted = tinore_tui::wanted_depth().is_none()
             || env::var_os("TERM").is_some_and(|term| term == "dumb")
             || !io::stdout().is_terminal();
         (self.colors.is_some() || !is_unwanted).then(|| self.depth())

@@ -34,26 +34,28 @@ pub enum Order {
 /// The feed ends when the returned sender is dropped.
 pub fn start(target: Target, index: usize, sender: SyncSender<Message>) -> Sender<Order> {
     let (orderer, orders) = mpsc::channel();
-    let (out, polls, waiting) = (Out { index, sender }, Vec::new(), VecDeque::new());
-    let feed = Feed { target, out, orders, polls, is_paused: false, waiting, helper: None };
+    let (reporter, polls, waiting) = (Reporter { index, sender }, Vec::new(), VecDeque::new());
+    let feed = Feed { target, reporter, orders, polls, is_paused: false, waiting, long_job: None };
     thread::spawn(|| feed.follow());
     orderer
 }
 
 struct Feed {
     target: Target,
-    out: Out,
+    reporter: Reporter,
     orders: Receiver<Order>,
     /// Each with the time at which it is next due.
     polls: Vec<(Poll, Instant)>,
     is_paused: bool,
     /// Long jobs take turns, so that a dashboard never has more than two of a board's few places.
     waiting: VecDeque<Job>,
-    helper: Option<JoinHandle<()>>,
+    /// The one that runs on the second link.
+    long_job: Option<JoinHandle<()>>,
 }
 
+/// Tells the dashboard what one target does.
 #[derive(Clone)]
-struct Out {
+struct Reporter {
     index: usize,
     sender: SyncSender<Message>,
 }
@@ -82,12 +84,12 @@ impl Feed {
                 End::Fault(error) => error,
             };
             let (reason, is_passing) = (error.to_string(), error.is_passing());
-            self.out.update(Update::Lost { reason: reason.clone(), is_passing });
+            self.reporter.update(Update::Lost { reason: reason.clone(), is_passing });
             let retry = Instant::now() + if is_passing { RETRY } else { SLOW_RETRY };
             while Instant::now() < retry {
                 let Ok(job) = self.next_job(retry) else { return };
                 for job in self.waiting.drain(..).chain(job) {
-                    self.out.perform(job, Err(format!("not connected: {reason}").into()));
+                    self.reporter.perform(job, Err(format!("not connected: {reason}").into()));
                 }
             }
         }
@@ -96,9 +98,9 @@ impl Feed {
     fn relay(&mut self) -> Result<std::convert::Infallible, End> {
         let client = &mut self.target.watch()?;
         let (mode, status) = (client.mode(), client.status()?);
-        self.out.update(Update::Connected(mode));
-        self.out.update(reading(client, status)?);
-        self.out.update(Update::Event(Event::Mobs(client.mobs()?)));
+        self.reporter.update(Update::Connected(mode));
+        self.reporter.update(reading(client, status)?);
+        self.reporter.update(Update::Event(Event::Mobs(client.mobs()?)));
         client.subscribe(TOPICS)?;
         let mut heard = Instant::now();
         loop {
@@ -109,7 +111,7 @@ impl Feed {
                 Some(job) => self.run(job, client)?,
                 None => {}
             }
-            while self.helper.as_ref().is_none_or(JoinHandle::is_finished)
+            while self.long_job.as_ref().is_none_or(JoinHandle::is_finished)
                 && let Some(job) = self.waiting.pop_front()
             {
                 self.run(job, client)?;
@@ -143,21 +145,23 @@ impl Feed {
             && !client.is_on_cable()
             && let Ok(mut second) = self.target.connect()
         {
-            let out = self.out.clone();
-            self.helper = Some(thread::spawn(move || out.perform(job, Ok(&mut second))));
+            let reporter = self.reporter.clone();
+            self.long_job = Some(thread::spawn(move || reporter.perform(job, Ok(&mut second))));
             return Ok(());
         }
         match client.mode() {
-            Mode::Backup if job.writes => self.out.perform(job, Err(LinkError::ReadOnly.into())),
+            Mode::Backup if job.writes => {
+                self.reporter.perform(job, Err(LinkError::ReadOnly.into()))
+            }
             // What is watched is a copy. The world itself is held for this job alone.
             Mode::Stopped if job.writes => {
                 match self.target.connect() {
-                    Ok(mut held) => self.out.perform(job, Ok(&mut held)),
-                    Err(error) => self.out.perform(job, Err(error.into())),
+                    Ok(mut held) => self.reporter.perform(job, Ok(&mut held)),
+                    Err(error) => self.reporter.perform(job, Err(error.into())),
                 }
                 return Err(End::Outdated);
             }
-            _ => self.out.perform(job, Ok(client)),
+            _ => self.reporter.perform(job, Ok(client)),
         }
         Ok(())
     }
@@ -170,7 +174,7 @@ impl Feed {
             }
         }
         for _ in 0..EVENTS_AT_ONCE {
-            self.out.update(match client.next_event(Duration::ZERO)? {
+            self.reporter.update(match client.next_event(Duration::ZERO)? {
                 Some(Event::Status(status)) => reading(client, status)?,
                 Some(event) => Update::Event(event),
                 None => break,
@@ -180,14 +184,14 @@ impl Feed {
         if heard.elapsed() > SILENCE {
             // A board that loses power closes no socket; only asking shows that it is gone.
             let status = client.status()?;
-            self.out.update(reading(client, status)?);
+            self.reporter.update(reading(client, status)?);
             *heard = Instant::now();
         }
         Ok(())
     }
 }
 
-impl Out {
+impl Reporter {
     /// Sending fails only once the dashboard has closed, which the end of the orders tells too.
     fn update(&self, update: Update) {
         self.sender.send(Message::Update(self.index, update)).ok();

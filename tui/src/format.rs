@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub use tinore_link::words::{count as plural, grouped as count};
+pub use tinore_link::words::{count, grouped};
 use tinore_schemas::{Dimension, EntityPos, Rotation};
 
 /// `12 70 -8`, and the dimension unless that is the overworld.

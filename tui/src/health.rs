@@ -1,6 +1,8 @@
 //! Says in one sentence how a target is doing.
 
 use tinore_link::Mode;
+use tinore_link::words::RATED_ERASES;
+use tinore_schemas::Ticks;
 use tinore_schemas::admin::BoardStatus;
 
 use crate::format;
@@ -9,7 +11,7 @@ use crate::watch::{LogKind, Watch};
 /// From here on the store counts as nearly full.
 pub const NEARLY_FULL_PERMILLE: u16 = 900;
 /// The time that a tick may take.
-const TICK_US: u32 = 50_000;
+pub const TICK_US: u32 = 1_000_000 / Ticks::PER_SECOND as u32;
 /// Rounding alone can make twenty ticks a second read as nineteen.
 const SLOWEST_HEALTHY_RATE: u8 = 19;
 /// How long trouble in the log is repeated at the top of the screen.
@@ -17,7 +19,6 @@ const TROUBLE_SHOWN_MS: u64 = 600_000;
 
 /// Room for a few Wi-Fi frames.
 const LEAST_HEAP: u32 = 4096;
-const RATED_ERASES: u32 = 100_000;
 const WEAK_SIGNAL_DBM: i8 = -80;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,15 +72,20 @@ fn trouble(watch: &Watch) -> Option<String> {
     } else if is_ticking && ticks.p99_us > TICK_US {
         format!("Slow ticks: some take {} of the 50 ms allowed", format::micros(ticks.p99_us))
     } else if status.changes.damaged > 0 {
-        let records = format::plural(status.changes.damaged, "damaged record");
+        let records = format::count(status.changes.damaged, "damaged record");
         format!("Skipped {records}; check the world against a backup")
     } else {
         return board_trouble(status.board.as_ref()?, status.changes.erases_per_sector);
     })
 }
 
+/// The most of its stack that a board has used.
+pub fn stack_percent(board: &BoardStatus) -> u64 {
+    u64::from(board.stack_peak) * 100 / u64::from(board.stack_size.max(1))
+}
+
 fn board_trouble(board: &BoardStatus, erases: u32) -> Option<String> {
-    let stack = u64::from(board.stack_peak) * 100 / u64::from(board.stack_size.max(1));
+    let stack = stack_percent(board);
     Some(if stack >= 90 {
         format!("The board has used {stack}% of its stack")
     } else if let Some(free) = board.heap_free.filter(|&free| free < LEAST_HEAP) {

@@ -8,9 +8,9 @@ use crate::page::{Move, Moves, Scene};
 
 /// A row of a page's keys.
 pub struct Binding<S, A> {
-    pub(crate) keys: &'static str,
-    pub(crate) action: A,
-    pub(crate) condition: Option<fn(&S, &Scene) -> bool>,
+    pub keys: &'static str,
+    pub action: A,
+    pub condition: Option<fn(&S, &Scene) -> bool>,
     label: &'static str,
     writes: bool,
     is_quiet: bool,
@@ -37,18 +37,18 @@ impl<S, A: Copy> Binding<S, A> {
         Self { is_quiet: true, ..self }
     }
 
-    pub(crate) fn applies(&self, state: &S, scene: &Scene) -> bool {
+    pub fn applies(&self, state: &S, scene: &Scene) -> bool {
         self.condition.is_none_or(|condition| condition(state, scene))
     }
 
-    pub(crate) fn row(&self, command: Command) -> Row {
+    pub fn row(&self, command: Command) -> Row {
         let Self { keys, label, writes, is_quiet, .. } = *self;
         Row { keys, label, command, writes, is_quiet }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Command {
+pub enum Command {
     Quit,
     QuitAtOnce,
     Help,
@@ -67,7 +67,7 @@ pub(crate) enum Command {
 
 /// A key that works now.
 #[derive(Clone, Copy)]
-pub(crate) struct Row {
+pub struct Row {
     pub keys: &'static str,
     pub label: &'static str,
     pub command: Command,
@@ -110,7 +110,7 @@ const PLANE: &[Row] = &[
     row("Right l", "right", Command::Move(Move::Right)).quiet(),
 ];
 
-pub(crate) fn of_moves(moves: Moves) -> &'static [Row] {
+pub fn of_moves(moves: Moves) -> &'static [Row] {
     match moves {
         Moves::None => &[],
         Moves::List(_) => LIST,
@@ -118,7 +118,7 @@ pub(crate) fn of_moves(moves: Moves) -> &'static [Row] {
     }
 }
 
-pub(crate) const FRAME: &Rows = &[
+pub const FRAME: &Rows = &[
     (row("1 2 3 4 5 6 7 8 9", "go to a page", Command::PageByDigit).quiet(), App::has_tabs),
     (row("Tab", "next page", Command::TurnPage(1)).quiet(), App::has_tabs),
     (row("Shift-Tab", "previous page", Command::TurnPage(-1)).quiet(), App::has_tabs),
@@ -154,7 +154,7 @@ fn applying(rows: &'static Rows, app: &App) -> impl Iterator<Item = Row> {
 }
 
 /// The keys of the page and the frame, whatever dialog is open over them.
-pub(crate) fn of_page(app: &App) -> Vec<Row> {
+pub fn of_page(app: &App) -> Vec<Row> {
     let mut rows = Vec::new();
     if app.is_page_ready() {
         rows = app.page().keys(&app.scene());
@@ -165,7 +165,7 @@ pub(crate) fn of_page(app: &App) -> Vec<Row> {
 }
 
 /// The keys that work now.
-pub(crate) fn available(app: &App) -> Vec<Row> {
+pub fn available(app: &App) -> Vec<Row> {
     let own = match &app.dialog {
         None => return of_page(app),
         Some(Dialog::Prompt { prompt, .. }) => {
@@ -200,7 +200,7 @@ const NAMED: [(KeyCode, &str); 15] = [
 ];
 
 /// As the tables write it.
-pub(crate) fn name(key: KeyEvent) -> Option<String> {
+pub fn name(key: KeyEvent) -> Option<String> {
     let has = |modifier| key.modifiers.contains(modifier);
     let (plain, is_shifted) = match key.code {
         KeyCode::BackTab => ("Tab".into(), true),
@@ -218,7 +218,7 @@ pub(crate) fn name(key: KeyEvent) -> Option<String> {
 
 /// The key that has this name.
 #[cfg(test)]
-pub(crate) fn named(name: &str) -> KeyEvent {
+pub fn named(name: &str) -> KeyEvent {
     for (prefix, modifier) in [("Ctrl-", KeyModifiers::CONTROL), ("Shift-", KeyModifiers::SHIFT)] {
         if let Some(key) = name.strip_prefix(prefix).map(named) {
             return KeyEvent::new(key.code, key.modifiers | modifier);

@@ -1,24 +1,24 @@
 //! The terminal dashboard. Threads feed it keys, readings and the results of work; it redraws only
-//! when one arrives. The public modules are what a page is built from.
+//! when one arrives. `pages` has what is shown, and `page` what a page is built from.
 
 mod app;
-pub mod commands;
+mod commands;
 mod feed;
-pub mod format;
-pub mod health;
-pub mod history;
-pub mod keys;
+mod format;
+mod health;
+mod history;
+mod keys;
 mod output;
-pub mod page;
+mod page;
 mod pages;
-pub mod replica;
+mod replica;
 mod screen;
 mod terminal;
 #[cfg(test)]
 mod tests;
-pub mod theme;
-pub mod watch;
-pub mod widgets;
+mod theme;
+mod watch;
+mod widgets;
 
 use std::io::IsTerminal;
 use std::net::SocketAddr;
@@ -34,6 +34,7 @@ use tinore_schemas::WorldSpec;
 use crate::app::App;
 use crate::page::{Address, Call};
 use crate::terminal::Terminal;
+pub use crate::theme::{terminal_depth, wanted_depth};
 use crate::watch::Update;
 
 /// How often the stop flag is looked at while nothing happens.
@@ -79,7 +80,7 @@ fn show(targets: Vec<Target>, options: Options) -> io::Result<()> {
     let (sender, messages) = mpsc::sync_channel(QUEUE);
     let start = |index, target: &Target| feed::start(target.clone(), index, sender.clone());
     let mut app = App::new(targets, &options, sender.clone(), start);
-    app.model.depth = theme::depth();
+    app.model.depth = wanted_depth();
 
     let mut terminal = Terminal::enter(app.model.depth)?;
     thread::spawn(move || {

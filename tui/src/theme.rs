@@ -2,7 +2,7 @@
 //! those that read well on both light and dark. No meaning rests on colour alone.
 
 use ratatui::style::{Color, Modifier, Style};
-use tinore_maps::color::{self, Depth};
+use tinore_maps::color::{self, Depth, Rgb};
 
 use crate::health::Mood;
 
@@ -18,6 +18,10 @@ pub const GOOD: Style = Style::new().fg(Color::Green);
 pub const NOTABLE: Style = Style::new().fg(Color::Magenta);
 pub const BAD: Style = STRONG.fg(Color::Red);
 
+pub fn rgb([red, green, blue]: Rgb) -> Color {
+    Color::Rgb(red, green, blue)
+}
+
 /// A mark and a style.
 pub fn mood(mood: Mood) -> (&'static str, Style) {
     match mood {
@@ -28,7 +32,7 @@ pub fn mood(mood: Mood) -> (&'static str, Style) {
 }
 
 /// How many colours the terminal has; `None` if none are wanted.
-pub(crate) fn depth() -> Option<Depth> {
+pub fn wanted_depth() -> Option<Depth> {
     let is_wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     is_wanted.then(terminal_depth)
 }
@@ -43,7 +47,7 @@ pub fn terminal_depth() -> Depth {
 }
 
 /// The nearest colour that the terminal has.
-pub(crate) fn fit(colour: Color, depth: Option<Depth>) -> Color {
+pub fn fit(colour: Color, depth: Option<Depth>) -> Color {
     match (colour, depth) {
         (_, None) => Color::Reset,
         (Color::Rgb(r, g, b), Some(Depth::Indexed)) => {

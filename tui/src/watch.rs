@@ -132,7 +132,7 @@ impl Watch {
     }
 
     /// Adds the dashboard's own words to the log, a row for each line.
-    pub(crate) fn note(&mut self, kind: LogKind, text: &str) {
+    pub fn note(&mut self, kind: LogKind, text: &str) {
         let now = self.status.uptime_ms;
         text.lines().for_each(|line| self.append(now, line.into(), kind));
     }

@@ -85,7 +85,7 @@ impl App {
             Command::TurnTarget(by) => self.at.target = turn(self.at.target, by, self.pages.len()),
             Command::Move(step) => self.cue(Cue::Move(step)),
             Command::Page(binding) => {
-                self.visit(self.at, |page, scene, wire| page.act(binding, scene, wire));
+                self.visit(self.at, |page, scene, outbox| page.act(binding, scene, outbox));
             }
             Command::Accept => self.accept(),
             Command::Cancel | Command::Complete(_) | Command::Recall(_) => {
@@ -109,8 +109,9 @@ impl App {
             Some(Dialog::Confirm { then: None, .. }) => self.outcome = Some(Ok(())),
             Some(Dialog::Prompt { mut prompt, address, answer }) => {
                 let text = prompt.text().trim();
-                let is_taken = self
-                    .visit(address, |page, scene, wire| answer(page.state(), text, scene, wire));
+                let is_taken = self.visit(address, |page, scene, outbox| {
+                    answer(page.state(), text, scene, outbox)
+                });
                 if is_taken {
                     prompt.remember(self.histories.entry(prompt.label().into()).or_default());
                     prompt.clear();
@@ -129,7 +130,7 @@ impl App {
             && prompt.is_live()
         {
             let text = prompt.text().trim();
-            self.visit(*address, |page, scene, wire| answer(page.state(), text, scene, wire));
+            self.visit(*address, |page, scene, outbox| answer(page.state(), text, scene, outbox));
         }
         self.dialog = dialog;
     }
@@ -147,7 +148,7 @@ impl App {
         lines.push("Quitting saves the world and stops the server.".into());
         lines.push(match self.model.live[0].status.players.online {
             0 => "Nobody is online.".into(),
-            online => format!("{} will be disconnected.", format::plural(online, "player")),
+            online => format!("{} will be disconnected.", format::count(online, "player")),
         });
         Some(Question { title: "Stop the server?".into(), lines, verb: "stop the server" })
     }

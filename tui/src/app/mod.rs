@@ -14,8 +14,8 @@ use tinore_link::{Mode, Progress, Target};
 use self::model::Model;
 use crate::feed::{Order, SILENCE};
 use crate::page::{
-    Address, Answer, Call, Cue, Effect, Line, Listener, Mounted, Needs, Outcome, Question, Scene,
-    Tab, Wire,
+    Address, Answer, Call, Cue, Effect, Mounted, Needs, Outbox, Outcome, Question, ReplyTo, Scene,
+    Tab,
 };
 use crate::watch::Update;
 use crate::widgets::Prompt;
@@ -68,7 +68,6 @@ pub struct App {
     pub outcome: Option<Result<(), String>>,
     /// The page that has been told that it is shown.
     shown: Option<Address>,
-    listener: Option<Listener>,
     has_new_link: bool,
     /// When each target last gave a reading.
     heard: Vec<Instant>,
@@ -99,7 +98,6 @@ impl App {
             buttons: Vec::new(),
             outcome: None,
             shown: None,
-            listener: None,
             has_new_link: false,
             histories: HashMap::new(),
             feeds,
@@ -215,12 +213,6 @@ impl App {
             self.heard[target] = Instant::now();
         }
         self.has_new_link |= is_own && matches!(update, Update::Connected(_));
-        if let (Update::Event(event), Some(listener)) = (&update, &self.listener)
-            && is_own
-            && !self.is_paused()
-        {
-            self.call(self.at, listener(event.clone()));
-        }
         self.model.live[target].apply(update);
         if is_own && is_reading && std::mem::take(&mut self.has_new_link) {
             self.cue(Cue::Reconnected);
@@ -235,7 +227,6 @@ impl App {
         let wanted = self.is_page_ready().then_some(self.at);
         if self.shown != wanted {
             self.cue(Cue::Hidden);
-            self.listener = None;
             if let Some(hidden) = std::mem::replace(&mut self.shown, wanted) {
                 self.order(hidden.target, Order::StopPolls);
             }
@@ -245,25 +236,25 @@ impl App {
 
     fn cue(&mut self, cue: Cue) {
         if let Some(address) = self.shown {
-            self.visit(address, |page, scene, wire| page.react(cue, scene, wire));
+            self.visit(address, |page, scene, outbox| page.react(cue, scene, outbox));
         }
     }
 
     fn call(&mut self, address: Address, call: Call) {
-        self.visit(address, |page, scene, wire| call(page.state(), scene, wire));
+        self.visit(address, |page, scene, outbox| call(page.state(), scene, outbox));
     }
 
     /// Lets a page act, and does what it asked for. False if it failed.
     fn visit(
         &mut self,
         address: Address,
-        visit: impl FnOnce(&mut dyn Mounted, Scene, &mut Wire) -> Outcome,
+        visit: impl FnOnce(&mut dyn Mounted, Scene, &mut Outbox) -> Outcome,
     ) -> bool {
-        let line = Line { address, sender: self.sender.clone() };
-        let mut wire = Wire { effects: Vec::new(), line };
+        let reply_to = ReplyTo { address, sender: self.sender.clone() };
+        let mut outbox = Outbox { effects: Vec::new(), reply_to };
         let page = &mut *self.pages[address.target][address.page];
-        let outcome = visit(page, self.model.scene(address.target), &mut wire);
-        wire.effects.into_iter().for_each(|effect| self.apply(address, effect));
+        let outcome = visit(page, self.model.scene(address.target), &mut outbox);
+        outbox.effects.into_iter().for_each(|effect| self.apply(address, effect));
         outcome.map_err(|error| self.tell(error.to_string(), true)).is_ok()
     }
 
@@ -293,9 +284,7 @@ impl App {
                 self.tasks.extend(job.label.clone().map(task));
                 self.order(target, Order::Run(job));
             }
-            Effect::Poll(_) | Effect::Listen(_) | Effect::StopPolls
-                if self.shown != Some(address) => {}
-            Effect::Listen(listener) => self.listener = Some(listener),
+            Effect::Poll(_) | Effect::StopPolls if self.shown != Some(address) => {}
             Effect::Poll(poll) => self.order(target, Order::Poll(poll)),
             Effect::StopPolls => self.order(target, Order::StopPolls),
             Effect::ShowOnMap(dimension, pos) => {

@@ -10,11 +10,9 @@ use tinore_link::{Mode, Target};
 use tinore_maps::color::Depth;
 use tinore_schemas::{BlockPos, Dimension, WorldSpec};
 
-pub use self::context::Context;
-pub(crate) use self::context::{Answer, Call, Effect, Listener, Question, Wire};
-pub(crate) use self::mounted::Mounted;
-pub use self::work::Post;
-pub(crate) use self::work::{Address, Job, Line, Poll};
+pub use self::context::{Answer, Call, Context, Effect, Outbox, Question};
+pub use self::mounted::Mounted;
+pub use self::work::{Address, Job, Poll, ReplyTo};
 use crate::keys::Binding;
 use crate::replica::Replica;
 use crate::watch::Watch;
@@ -52,7 +50,7 @@ pub enum Moves {
 }
 
 impl Moves {
-    pub(crate) fn word(self) -> Option<&'static str> {
+    pub fn word(self) -> Option<&'static str> {
         match self {
             Self::None => None,
             Self::List(word) | Self::Plane(word) => Some(word),

@@ -5,15 +5,15 @@ use std::any::Any;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Context, Cue, Outcome, Page, Scene, Tab, Wire};
+use super::{Context, Cue, Outbox, Outcome, Page, Scene, Tab};
 use crate::keys::{Command, Row};
 
-pub(crate) trait Mounted {
+pub trait Mounted {
     fn tab(&self) -> Tab;
     /// The keys that apply now.
     fn keys(&self, scene: &Scene) -> Vec<Row>;
-    fn act(&mut self, binding: usize, scene: Scene, wire: &mut Wire) -> Outcome;
-    fn react(&mut self, cue: Cue, scene: Scene, wire: &mut Wire) -> Outcome;
+    fn act(&mut self, binding: usize, scene: Scene, outbox: &mut Outbox) -> Outcome;
+    fn react(&mut self, cue: Cue, scene: Scene, outbox: &mut Outbox) -> Outcome;
     fn draw(&mut self, frame: &mut Frame, area: Rect, scene: &Scene);
     fn state(&mut self) -> &mut dyn Any;
     /// Every key, and whether it always applies.
@@ -22,7 +22,7 @@ pub(crate) trait Mounted {
 }
 
 impl<S: Default, A: Copy> Page<S, A> {
-    pub(crate) fn mount(self) -> Box<dyn Mounted> {
+    pub fn mount(self) -> Box<dyn Mounted> {
         Box::new((self, S::default()))
     }
 }
@@ -38,12 +38,12 @@ impl<S, A: Copy> Mounted for (Page<S, A>, S) {
         apply.map(|(index, binding)| binding.row(Command::Page(index))).collect()
     }
 
-    fn act(&mut self, binding: usize, scene: Scene, wire: &mut Wire) -> Outcome {
-        (self.0.act)(&mut self.1, self.0.keys[binding].action, &mut Context::new(scene, wire))
+    fn act(&mut self, binding: usize, scene: Scene, outbox: &mut Outbox) -> Outcome {
+        (self.0.act)(&mut self.1, self.0.keys[binding].action, &mut Context::new(scene, outbox))
     }
 
-    fn react(&mut self, cue: Cue, scene: Scene, wire: &mut Wire) -> Outcome {
-        (self.0.react)(&mut self.1, cue, &mut Context::new(scene, wire))
+    fn react(&mut self, cue: Cue, scene: Scene, outbox: &mut Outbox) -> Outcome {
+        (self.0.react)(&mut self.1, cue, &mut Context::new(scene, outbox))
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, scene: &Scene) {

@@ -2,29 +2,28 @@
 
 use std::marker::PhantomData;
 use std::sync::mpsc::SyncSender;
-use std::thread;
 use std::time::Duration;
 
-use tinore_link::{Client, LinkError, Progress};
+use tinore_link::{Client, LinkError};
 
 use super::context::call;
 use super::{Context, Effect, Outcome};
 use crate::Message;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Address {
+pub struct Address {
     pub target: usize,
     pub page: usize,
 }
 
 /// The way back to one page from any thread.
 #[derive(Clone)]
-pub(crate) struct Line {
+pub struct ReplyTo {
     pub address: Address,
     pub sender: SyncSender<Message>,
 }
 
-impl Line {
+impl ReplyTo {
     /// False once the dashboard has closed.
     fn send<S: 'static>(
         &self,
@@ -35,7 +34,7 @@ impl Line {
 }
 
 /// Lets another thread reach a page's state. It must not be used on the drawing thread.
-pub struct Post<S>(Line, PhantomData<fn(S)>);
+pub struct Post<S>(ReplyTo, PhantomData<fn(S)>);
 
 impl<S: 'static> Post<S> {
     /// False once the dashboard has closed.
@@ -45,14 +44,9 @@ impl<S: 'static> Post<S> {
     ) -> bool {
         self.0.send(then)
     }
-
-    /// Moves the bar of the long work under way. A client's own requests do so unasked.
-    pub fn progress(&self, progress: Progress) {
-        self.0.sender.try_send(Message::Progress(self.0.address.target, progress)).ok();
-    }
 }
 
-pub(crate) struct Job {
+pub struct Job {
     pub writes: bool,
     /// Long work has a name, which stands beside its progress bar.
     pub label: Option<String>,
@@ -62,7 +56,7 @@ pub(crate) struct Job {
 
 type Worker = dyn FnOnce(Outcome<&mut Client>) + Send;
 
-pub(crate) struct Poll {
+pub struct Poll {
     pub every: Duration,
     pub run: Box<Reader>,
 }
@@ -115,12 +109,12 @@ impl<S: 'static> Context<'_, S> {
         work: impl FnOnce(&mut Client) -> Outcome<T> + Send + 'static,
         then: impl FnOnce(&mut S, Outcome<T>, &mut Context<S>) -> Outcome + Send + 'static,
     ) {
-        let line = self.wire.line.clone();
+        let reply_to = self.outbox.reply_to.clone();
         let run = Box::new(move |client: Outcome<&mut Client>| {
             let result = client.and_then(work);
-            line.send(move |state, cx| then(state, result, cx));
+            reply_to.send(move |state, cx| then(state, result, cx));
         });
-        self.wire.effects.push(Effect::Run(Job { writes, label, run }));
+        self.outbox.effects.push(Effect::Run(Job { writes, label, run }));
     }
 
     /// Takes a reading at once, and then again and again until the page is hidden. It rests during
@@ -131,37 +125,24 @@ impl<S: 'static> Context<'_, S> {
         mut read: impl FnMut(&mut Client) -> Result<Option<T>, LinkError> + Send + 'static,
         then: fn(&mut S, T, &mut Context<S>) -> Outcome,
     ) {
-        let line = self.wire.line.clone();
+        let reply_to = self.outbox.reply_to.clone();
         let run = Box::new(move |client: &mut Client| {
             match read(client) {
                 Ok(None) => return Ok(()),
-                Ok(Some(news)) => line.send(move |state, cx| then(state, news, cx)),
-                Err(error @ LinkError::Refused(_)) => line.send::<S>(|_, _| Err(error.into())),
+                Ok(Some(news)) => reply_to.send(move |state, cx| then(state, news, cx)),
+                Err(error @ LinkError::Refused(_)) => reply_to.send::<S>(|_, _| Err(error.into())),
                 Err(error) => return Err(error),
             };
             Ok(())
         });
-        self.wire.effects.push(Effect::Poll(Poll { every, run }));
+        self.outbox.effects.push(Effect::Poll(Poll { every, run }));
     }
 
     pub fn stop_polls(&mut self) {
-        self.wire.effects.push(Effect::StopPolls);
-    }
-
-    /// Does work that needs no link on a thread of its own.
-    pub fn spawn<T: Send + 'static>(
-        &mut self,
-        work: impl FnOnce() -> T + Send + 'static,
-        then: impl FnOnce(&mut S, T, &mut Context<S>) -> Outcome + Send + 'static,
-    ) {
-        let post = self.post();
-        thread::spawn(move || {
-            let result = work();
-            post.send(move |state, cx| then(state, result, cx));
-        });
+        self.outbox.effects.push(Effect::StopPolls);
     }
 
     pub fn post(&self) -> Post<S> {
-        Post(self.wire.line.clone(), PhantomData)
+        Post(self.outbox.reply_to.clone(), PhantomData)
     }
 }

@@ -7,13 +7,13 @@ mod follow;
 mod mobs;
 mod overview;
 mod players;
-pub(crate) mod timing;
+pub mod timing;
 mod world;
 
 use crate::page::Mounted;
 
 /// A fresh set, for one target. The tab bar orders them by their digits.
-pub(crate) fn all() -> Vec<Box<dyn Mounted>> {
+pub fn all() -> Vec<Box<dyn Mounted>> {
     let mut pages = MOUNTS.iter().map(|mount| mount()).collect::<Vec<_>>();
     pages.sort_by_key(|page| page.tab().digit);
     pages

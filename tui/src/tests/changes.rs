@@ -11,12 +11,11 @@ use tinore_core::terrain::Builtin;
 use tinore_core::world::Author;
 use tinore_desktop::{Folder, Port, ServeOptions};
 use tinore_link::editing::{Undo, UndoLog};
-use tinore_link::{Changes, LinkError, Target, backup};
+use tinore_link::{Changes, Target, backup};
 use tinore_schemas::Dimension::{Overworld, TheNether};
 use tinore_schemas::*;
 
-use super::rig::Rig;
-use crate::Options;
+use super::rig::{Rig, new_world};
 
 fn at(x: i32) -> BlockPos {
     BlockPos::new(x, 200, 0)
@@ -24,11 +23,7 @@ fn at(x: i32) -> BlockPos {
 
 /// Alex and Sam have built a row of blocks in the sky, and one in the nether.
 fn built() -> (TempDir, Folder) {
-    let scratch = TempDir::new().unwrap();
-    let (folder, generator) = (Folder::new(scratch.path().join("world")), "bareiron".try_into());
-    let spec = WorldSpec { seed: 42, generator: generator.unwrap(), options: <_>::default() };
-    tinore_link::create_world(&folder, &spec, Profile::Desktop, |_| Ok::<_, LinkError>(()))
-        .unwrap();
+    let (scratch, folder) = new_world();
     let lock = folder.lock().unwrap();
     let mut world = lock.open::<Builtin>().unwrap();
     let edits = [
@@ -54,8 +49,7 @@ fn built() -> (TempDir, Folder) {
 }
 
 fn open(scratch: TempDir, target: Target) -> Rig {
-    let mut rig = Rig::new(vec![target], Options::default(), true);
-    (rig.scratch, rig.app.model.live[0].name) = (scratch, "world".into());
+    let mut rig = Rig::watching(target, scratch);
     rig.press("5").wait_for("1 of 6").wait_for("in place of air");
     rig
 }
@@ -160,7 +154,7 @@ fn removing_asks_first_and_spares_what_is_built_while_it_asks() {
         rig.press("x").wait_for("the stone at -20 200 0").press("n");
         filter(rig, "stone").press("Enter X").wait_for("turn 2 blocks");
         rig.assert_shows("They lie from -20 200 0 to 40 200 0 in overworld.");
-        rig.connect().fill(Overworld, BlockBox::between(at(9), at(9)), STONE).unwrap();
+        rig.connect().fill(Overworld, BlockBox::of_block(at(9)), STONE).unwrap();
         assert_eq!(changes(rig).count(), 7);
         rig.press("y").wait_for("Changed 2 blocks.").wait_for("1 of 1, from 5");
         assert_eq!(changes(rig).get(Overworld, at(9)), Some(STONE));

@@ -177,8 +177,7 @@ fn a_stopped_world_is_read_again_when_a_command_changes_it() {
     let mut rig = Rig::stopped_world();
     rig.wait_for("This world is stopped").assert_shows("0 of ");
     let pos = tinore_schemas::BlockPos::new(0, 200, 0);
-    let (area, stone) =
-        (tinore_schemas::BlockBox::between(pos, pos), tinore_schemas::BlockState(1));
+    let (area, stone) = (tinore_schemas::BlockBox::of_block(pos), tinore_schemas::BlockState(1));
     rig.connect().fill(tinore_schemas::Dimension::Overworld, area, stone).unwrap();
     rig.wait_for("│ 1 of ").type_text("?").assert_shows("Keys");
 }

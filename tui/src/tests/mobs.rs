@@ -19,6 +19,12 @@ fn a_filter_narrows_as_it_is_typed_and_escape_lifts_it() {
 }
 
 #[test]
+fn a_filtered_table_offers_the_way_back_before_its_other_keys() {
+    let mut rig = Rig::busy();
+    rig.press("4 /").type_text("cow").press("Enter").assert_shows("Esc no filter  / filter");
+}
+
+#[test]
 fn a_click_on_a_heading_sorts_and_a_second_one_reverses() {
     let mut rig = Rig::busy();
     rig.press("4").click("kind").assert_shows("kind▲").press("x").assert_shows("this cow?");

@@ -8,6 +8,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use ratatui::backend::TestBackend;
 use ratatui::buffer::Buffer;
 use tempfile::TempDir;
+use tinore_desktop::Folder;
 use tinore_link::{Client, LinkError, Mode, Target};
 use tinore_schemas::admin::LogEvent;
 use tinore_schemas::{Profile, WorldSpec};
@@ -18,6 +19,16 @@ use crate::watch::Update;
 use crate::{Message, Options, feed, keys, screen};
 
 const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Of seed 42, and in a folder that lasts as long as the first value.
+pub fn new_world() -> (TempDir, Folder) {
+    let scratch = TempDir::new().unwrap();
+    let (folder, generator) = (Folder::new(scratch.path().join("world")), "bareiron".try_into());
+    let spec = WorldSpec { seed: 42, generator: generator.unwrap(), options: <_>::default() };
+    tinore_link::create_world(&folder, &spec, Profile::Desktop, |_| Ok::<_, LinkError>(()))
+        .unwrap();
+    (scratch, folder)
+}
 
 pub struct Rig {
     pub app: App,
@@ -68,16 +79,16 @@ impl Rig {
 
     /// A real, new world of seed 42, on which work is really done.
     pub fn stopped_world() -> Self {
-        let scratch = TempDir::new().unwrap();
-        let target = Target::resolve(Some(&scratch.path().join("world")), None).unwrap();
-        let Target::Folder(folder) = &target else { panic!("{target} is no folder") };
-        let generator = "bareiron".try_into().unwrap();
-        let spec = WorldSpec { seed: 42, generator, options: Default::default() };
-        tinore_link::create_world(folder, &spec, Profile::Desktop, |_| Ok::<_, LinkError>(()))
-            .unwrap();
+        let (scratch, folder) = new_world();
+        let mut rig = Self::watching(Target::Folder(folder), scratch);
+        rig.wait_for("This world is stopped");
+        rig
+    }
+
+    /// A real target that lies in `scratch`, under the name `world`.
+    pub fn watching(target: Target, scratch: TempDir) -> Self {
         let mut rig = Self::new(vec![target], Options::default(), true);
         (rig.scratch, rig.app.model.live[0].name) = (scratch, "world".into());
-        rig.wait_for("This world is stopped");
         rig
     }
 

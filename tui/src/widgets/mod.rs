@@ -1,7 +1,6 @@
 //! Pieces that several pages use.
 
 pub mod log;
-mod ordering;
 mod prompt;
 mod table;
 
@@ -13,8 +12,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Wrap};
 
 pub use self::prompt::Prompt;
-pub use self::table::{Column, Table};
+pub(crate) use self::table::with_table_keys;
+pub use self::table::{Arrange, Column, Table};
 use crate::theme;
+
+/// How far one notch of the mouse wheel scrolls.
+pub const WHEEL_ROWS: usize = 3;
 
 /// Draws a frame with a title, and a headline figure opposite it. Returns the room inside.
 pub fn panel(frame: &mut Frame, area: Rect, title: &str, figure: &str) -> Rect {

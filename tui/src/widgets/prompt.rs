@@ -65,28 +65,28 @@ impl Prompt {
         Self { stays: true, ..self }
     }
 
-    pub(crate) fn label(&self) -> &str {
+    pub fn label(&self) -> &str {
         &self.label
     }
 
-    pub(crate) fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         self.input.value()
     }
 
-    pub(crate) fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         self.is_live
     }
 
-    pub(crate) fn stays(&self) -> bool {
+    pub fn stays(&self) -> bool {
         self.stays
     }
 
-    pub(crate) fn completes(&self) -> bool {
+    pub fn completes(&self) -> bool {
         self.completer.is_some()
     }
 
     /// True if the text changed.
-    pub(crate) fn edit(&mut self, event: &Event) -> bool {
+    pub fn edit(&mut self, event: &Event) -> bool {
         let has_changed = match event {
             Event::Paste(pasted) => {
                 let flat = pasted.trim().chars().map(|it| if it.is_control() { ' ' } else { it });
@@ -103,7 +103,7 @@ impl Prompt {
         has_changed
     }
 
-    pub(crate) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.recalled = None;
         self.set(String::new());
     }
@@ -119,7 +119,7 @@ impl Prompt {
     }
 
     /// Puts the next or the previous offer in place of the last word.
-    pub(crate) fn complete(&mut self, by: isize) {
+    pub fn complete(&mut self, by: isize) {
         let count = self.offers.len();
         let from = self.chosen.unwrap_or(if by > 0 { count.saturating_sub(1) } else { 0 });
         let Some(index) = (from + count).saturating_add_signed(by).checked_rem(count) else {
@@ -134,21 +134,21 @@ impl Prompt {
         }
     }
 
-    pub(crate) fn recall(&mut self, history: &[String], by: isize) {
+    pub fn recall(&mut self, history: &[String], by: isize) {
         let (from, draft) = self.recalled.take().unwrap_or((history.len(), self.text().into()));
         let index = from.saturating_add_signed(by);
         self.set(history.get(index).unwrap_or(&draft).clone());
         self.recalled = (index < history.len()).then_some((index, draft));
     }
 
-    pub(crate) fn remember(&self, history: &mut Vec<String>) {
+    pub fn remember(&self, history: &mut Vec<String>) {
         let text = self.text().trim();
         history.retain(|line| line != text);
         history.extend((!text.is_empty()).then(|| text.into()));
         history.drain(..history.len().saturating_sub(HISTORY_LINES));
     }
 
-    pub(crate) fn draw(&self, frame: &mut Frame, area: Rect) {
+    pub fn draw(&self, frame: &mut Frame, area: Rect) {
         let label = Span::styled(format!(" {} › ", self.label), theme::HEADING);
         let [start, rest] =
             area.layout(&Layout::horizontal([Length(label.width() as u16), Fill(1)]));
@@ -164,7 +164,7 @@ impl Prompt {
     }
 
     /// The completions on offer, from shortly before the chosen one.
-    pub(crate) fn offers(&self) -> Option<Line<'_>> {
+    pub fn offers(&self) -> Option<Line<'_>> {
         let offers = self.offers.iter().enumerate();
         let shown = offers.skip(self.chosen.unwrap_or(0).saturating_sub(2)).take(40);
         let style = |index| if Some(index) == self.chosen { theme::SELECTED } else { theme::FAINT };

@@ -82,7 +82,7 @@ pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcom
         (Action::History, _) => {
             reading::check_has_history(cx)?;
             let Some((dimension, pos)) = place else { return Ok(()) };
-            let area = Some(BlockBox::between(pos, pos));
+            let area = Some(BlockBox::of_block(pos));
             let filter = Filter { dimension: Some(dimension), area, ..Filter::default() };
             reading::look_up(filter, format!("History of {pos}"), None, cx);
         }

@@ -40,7 +40,7 @@ pub fn announce(mut lines: Vec<String>) -> Vec<String> {
 
 /// It asks only if items would be lost.
 pub fn set((dimension, pos): Place, block: BlockState, cx: &mut Context<State>) -> Outcome {
-    let area = BlockBox::between(pos, pos);
+    let area = BlockBox::of_block(pos);
     let work = move |client: &mut Client, log: &UndoLog| {
         let edited = client.fill_undoably(log, dimension, area, block)?;
         Ok(Done { edited, bounds: None, remarks: Vec::new() })

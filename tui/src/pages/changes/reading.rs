@@ -76,7 +76,7 @@ pub fn update_detail(state: &mut State, cx: &mut Context<State>) {
     state.is_reading_detail = true;
     let read = move |client: &mut Client| {
         let (dimension, pos) = entry.place();
-        let (terrain, area) = (client.block(dimension, pos)?.1, BlockBox::between(pos, pos));
+        let (terrain, area) = (client.block(dimension, pos)?.1, BlockBox::of_block(pos));
         let found = is_container.then(|| client.containers(Some(dimension), Some(area)));
         Ok((terrain, found.transpose()?.and_then(|all| all.into_values().next())))
     };

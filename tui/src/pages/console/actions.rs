@@ -3,9 +3,7 @@
 use super::state::State;
 use crate::commands::{self, Echo};
 use crate::page::{Context, Cue, Move, Outcome};
-use crate::widgets::Prompt;
-
-const WHEEL_ROWS: isize = 3;
+use crate::widgets::{Prompt, WHEEL_ROWS};
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -63,8 +61,8 @@ pub fn react(state: &mut State, cue: Cue, cx: &mut Context<State>) -> Outcome {
         Cue::Move(Move::PageDown) => page,
         Cue::Move(Move::Home) => isize::MIN,
         Cue::Move(Move::End) => isize::MAX,
-        Cue::Wheel(Move::Up, _) => -WHEEL_ROWS,
-        Cue::Wheel(..) => WHEEL_ROWS,
+        Cue::Wheel(Move::Up, _) => -WHEEL_ROWS.cast_signed(),
+        Cue::Wheel(..) => WHEEL_ROWS.cast_signed(),
         _ => return Ok(()),
     };
     let rows = state.rows(cx.scene.watch);

@@ -25,12 +25,12 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     state.set_end(&rows, end);
     let end = state.end(&rows);
 
-    let mut figure = format::plural(rows.len() as u64, "line");
+    let mut figure = format::count(rows.len() as u64, "line");
     if !state.sought.is_empty() {
         figure = format!("/{}: {figure}", state.sought);
     }
     if end < rows.len() {
-        figure += &format!(", {} below", format::count((rows.len() - end) as u64));
+        figure += &format!(", {} below", format::grouped((rows.len() - end) as u64));
     }
     widgets::panel(frame, panel, state.view.title(), &figure);
     match (rows.is_empty(), state.is_narrowed()) {

@@ -2,23 +2,18 @@
 
 use super::state::State;
 use crate::page::{Context, Cue, Outcome};
+use crate::widgets::Arrange;
 
 #[derive(Clone, Copy)]
 pub enum Action {
     Open,
-    Filter,
-    Unfilter,
-    Sort,
-    Reverse,
+    Table(Arrange),
 }
 
 pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcome {
     match action {
         Action::Open => state.table.selected().into_iter().for_each(|it| cx.open_target(it.index)),
-        Action::Filter => cx.filter(state, |state| &mut state.table),
-        Action::Unfilter => state.table.set_filter(""),
-        Action::Sort => state.table.sort_next(),
-        Action::Reverse => state.table.reverse(),
+        Action::Table(how) => how.apply(state, |state| &mut state.table, cx),
     }
     Ok(())
 }

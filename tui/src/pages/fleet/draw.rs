@@ -83,7 +83,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let height = (rows.len() as u16 + 3).min(area.height - DETAIL_HEIGHT);
     let [table, detail] = area.layout(&Layout::vertical([Length(height), Fill(1)]));
 
-    let players = format::plural(rows.iter().map(online).sum::<u32>(), "player");
+    let players = format::count(rows.iter().map(online).sum::<u32>(), "player");
     let title = match rows.iter().filter(|row| row.mood == Mood::Trouble).count() {
         0 => format!("Fleet: {players}"),
         count => format!("Fleet: {players}, {count} in trouble"),

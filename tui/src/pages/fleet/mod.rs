@@ -8,6 +8,7 @@ use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
 use crate::page::{Moves, Needs, Page, Tab};
+use crate::widgets::with_table_keys;
 
 pub const PAGE: Page<State, Action> = Page {
     tab: Tab {
@@ -16,13 +17,7 @@ pub const PAGE: Page<State, Action> = Page {
         needs: Needs::SeveralTargets,
         moves: Moves::List("select"),
     },
-    keys: &[
-        key("Enter", "open", Action::Open),
-        key("/", "filter", Action::Filter),
-        key("s", "sort", Action::Sort),
-        key("S", "reverse the order", Action::Reverse).quiet(),
-        key("Esc", "no filter", Action::Unfilter).when(|state, _| !state.table.filter().is_empty()),
-    ],
+    keys: with_table_keys!(Action::Table, [key("Enter", "open", Action::Open)]),
     act: actions::act,
     react: actions::react,
     draw: draw::draw,

@@ -1,6 +1,6 @@
 //! How each cell of a frame looks: two characters, in colour or as symbols.
 
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use tinore_core::data::Block;
 use tinore_link::Surroundings;
@@ -51,13 +51,9 @@ fn state(cell: &ViewCell) -> BlockState {
     cell.block().and_then(Block::from_index).map_or(BlockState::AIR, Block::default_state)
 }
 
-fn colour([red, green, blue]: Rgb) -> Color {
-    Color::Rgb(red, green, blue)
-}
-
 fn mark(text: &'static str, ink: Rgb, ground: Rgb) -> Span<'static> {
     // Reversed, so that it stands out without colour too.
-    let style = Style::new().fg(colour(ground)).bg(colour(ink));
+    let style = Style::new().fg(theme::rgb(ground)).bg(theme::rgb(ink));
     Span::styled(text, style.add_modifier(Modifier::BOLD | Modifier::REVERSED))
 }
 
@@ -116,10 +112,11 @@ fn coloured(frame: &Surroundings) -> Ground {
             Form::Speck => ("''", own, ground_beside(frame, index).unwrap_or(dark)),
             _ => ("  ", own, own),
         };
-        Span::styled(text, Style::new().fg(colour(ink)).bg(colour(ground)))
+        Span::styled(text, Style::new().fg(theme::rgb(ink)).bg(theme::rgb(ground)))
     };
     let key = color_legend(frame.cells.iter().map(state)).keys.into_iter();
-    let key = key.map(|it| (Span::styled("  ", Style::new().bg(colour(it.sample))), it.meaning));
+    let key =
+        key.map(|it| (Span::styled("  ", Style::new().bg(theme::rgb(it.sample))), it.meaning));
     (frame.cells.iter().enumerate().map(span).collect(), key.collect())
 }
 

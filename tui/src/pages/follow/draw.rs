@@ -11,13 +11,11 @@ use tinore_schemas::{Dimension, Rotation};
 use super::State;
 use super::cells::Cells;
 use crate::page::Scene;
-use crate::widgets::{notice, panel};
+use crate::widgets::{self, notice, panel};
 use crate::{format, theme};
 
 /// Characters are about twice as high as they are wide.
 const CELL_WIDTH: u16 = 2;
-/// What [`panel`] takes.
-const FRAME: Margin = Margin::new(2, 1);
 
 fn split(area: Rect) -> [Rect; 2] {
     let side = if area.width < 120 { 17 } else { 27 };
@@ -26,7 +24,7 @@ fn split(area: Rect) -> [Rect; 2] {
 
 /// In cells.
 pub fn window_size(area: Rect) -> (u8, u8) {
-    let pane = split(area)[0].inner(FRAME);
+    let pane = widgets::inside(split(area)[0]);
     let fit = |cells: u16| cells.clamp(1, u8::MAX.into()) as u8;
     (fit(pane.width / CELL_WIDTH), fit(pane.height))
 }

@@ -5,15 +5,13 @@ use tinore_schemas::admin::MobInfo;
 use super::state::State;
 use crate::format;
 use crate::page::{Context, Cue, Outcome};
+use crate::widgets::Arrange;
 
 #[derive(Clone, Copy)]
 pub enum Action {
     ShowOnMap,
     Remove,
-    Filter,
-    Unfilter,
-    Sort,
-    Reverse,
+    Table(Arrange),
 }
 
 pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcome {
@@ -21,10 +19,7 @@ pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcom
         (Action::ShowOnMap, Some(mob)) => cx.show_on_map(mob.dimension, mob.pos.block()),
         (Action::Remove, Some(mob)) => remove(mob, cx),
         (Action::ShowOnMap | Action::Remove, None) => {}
-        (Action::Filter, _) => cx.filter(state, |state| &mut state.table),
-        (Action::Unfilter, _) => state.table.set_filter(""),
-        (Action::Sort, _) => state.table.sort_next(),
-        (Action::Reverse, _) => state.table.reverse(),
+        (Action::Table(how), _) => how.apply(state, |state| &mut state.table, cx),
     }
     Ok(())
 }

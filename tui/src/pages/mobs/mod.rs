@@ -8,17 +8,17 @@ use self::actions::Action;
 use self::state::State;
 use crate::keys::key;
 use crate::page::{Moves, Needs, Page, Scene, Tab};
+use crate::widgets::with_table_keys;
 
 pub const PAGE: Page<State, Action> = Page {
     tab: Tab { digit: '4', title: "Mobs", needs: Needs::Target, moves: Moves::List("select") },
-    keys: &[
-        key("m Enter", "map", Action::ShowOnMap).when(has_selection),
-        key("x Delete", "remove", Action::Remove).writes().when(has_selection),
-        key("/", "filter", Action::Filter),
-        key("s", "sort", Action::Sort),
-        key("S", "reverse the order", Action::Reverse).quiet(),
-        key("Esc", "no filter", Action::Unfilter).when(|state, _| !state.table.filter().is_empty()),
-    ],
+    keys: with_table_keys!(
+        Action::Table,
+        [
+            key("m Enter", "map", Action::ShowOnMap).when(has_selection),
+            key("x Delete", "remove", Action::Remove).writes().when(has_selection),
+        ]
+    ),
     act: actions::act,
     react: actions::react,
     draw: draw::draw,

@@ -7,7 +7,7 @@ use tinore_link::{Client, LinkError};
 use super::state::{Row, State};
 use crate::commands::{self, Echo};
 use crate::page::{Context, Cue, Outcome};
-use crate::widgets::Prompt;
+use crate::widgets::{Arrange, Prompt};
 
 /// Each reading can be a few hundred bytes, which a serial line feels.
 const POLL_EVERY: Duration = Duration::from_secs(2);
@@ -21,10 +21,7 @@ pub enum Action {
     ShowOnMap,
     ToggleOffline,
     TurnInventory,
-    Filter,
-    Unfilter,
-    Sort,
-    Reverse,
+    Table(Arrange),
 }
 
 pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcome {
@@ -44,10 +41,7 @@ pub fn act(state: &mut State, action: Action, cx: &mut Context<State>) -> Outcom
             refresh(state, cx);
         }
         Action::TurnInventory => state.inventory_part += 1,
-        Action::Filter => cx.filter(state, |state| &mut state.table),
-        Action::Unfilter => state.table.set_filter(""),
-        Action::Sort => state.table.sort_next(),
-        Action::Reverse => state.table.reverse(),
+        Action::Table(how) => how.apply(state, |state| &mut state.table, cx),
     }
     follow_selection(state, cx);
     Ok(())

@@ -51,7 +51,7 @@ pub const COLUMNS: &[Column<Row>] = &[
         None => Line::default(),
         Some((0, 0)) => Line::styled("none", theme::FAINT),
         Some((0, bytes)) => format::bytes(bytes.into()).into(),
-        Some((chunks @ ..100, _)) => Line::styled(format::plural(chunks, "chunk"), theme::NOTABLE),
+        Some((chunks @ ..100, _)) => Line::styled(format::count(chunks, "chunk"), theme::NOTABLE),
         Some((chunks, _)) => Line::styled(format!("{chunks} ch."), theme::NOTABLE),
     })
     .sorted(|a, b| backlog(a).cmp(&backlog(b)))
@@ -111,7 +111,8 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
 
 fn draw_disconnects(frame: &mut Frame, area: Rect, disconnects: &Disconnects, uptime_ms: u64) {
     let total: u64 = disconnects.by_reason().map(|(_, count)| u64::from(count)).sum();
-    let figure = if total > 0 { format!("{} in all", format::count(total)) } else { String::new() };
+    let figure =
+        if total > 0 { format!("{} in all", format::grouped(total)) } else { String::new() };
     let inside = widgets::panel(frame, area, "Disconnects", &figure);
     if disconnects.recent.is_empty() {
         return widgets::notice(frame, inside, "None since the server started");

@@ -23,7 +23,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State) {
     let parts: Vec<_> = lines.chunks(usize::from(columns * inside.height).max(1)).collect();
     let part = state.inventory_part % parts.len().max(1);
     let figure = match parts.len() {
-        0 | 1 => format::plural(lines.len() as u64, "stack"),
+        0 | 1 => format::count(lines.len() as u64, "stack"),
         count => format!("{}/{count}, ] more", part + 1),
     };
     widgets::panel(frame, area, &format!("{} has", record.name), &figure);

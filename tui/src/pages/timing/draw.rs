@@ -10,11 +10,11 @@ use ratatui::widgets::{RenderDirection, Sparkline};
 use tinore_schemas::admin::{SlowTick, Timing, Work};
 
 use super::state::{State, TICK_MS};
+use crate::health::TICK_US;
 use crate::page::Scene;
 use crate::widgets::{bar, left_and_right, notice, panel};
 use crate::{format, theme};
 
-const TICK_US: u64 = 1000 * TICK_MS;
 const SHARE_BAR: u16 = 10;
 const FIGURES_WIDTH: u16 = 46;
 
@@ -39,7 +39,7 @@ fn time(micros: u64) -> String {
 
 fn draw_work(frame: &mut Frame, area: Rect, state: &State, timing: &Timing) {
     let busy: u64 = Work::ALL.map(|work| state.per_tick(work)).iter().sum();
-    let percent = 100.0 * busy as f64 / TICK_US as f64;
+    let percent = 100.0 * busy as f64 / f64::from(TICK_US);
     let figure = format!("{} of each {TICK_MS} ms, {percent:.1}%", time(busy));
     let inside = panel(frame, area, "Where the time goes", &figure);
     let [heading, rows] = inside.layout(&Layout::vertical([Length(1), Fill(1)]));
@@ -81,7 +81,7 @@ fn draw_slowest(frame: &mut Frame, area: Rect, timing: &Timing) {
     let heading = format!("{:>8}{:>11}{:>9}  cause", "took", "when", "players");
     let rows = timing.slowest.iter().map(|tick| {
         let ago = (timing.uptime_ms / 1000).saturating_sub(tick.uptime_s.into());
-        let is_late = u64::from(tick.micros) > TICK_US;
+        let is_late = tick.micros > TICK_US;
         let took = format!("{:>8}", format::micros(tick.micros));
         let (ago, cause) = (format::roughly(Duration::from_secs(ago)), tick.cause);
         Line::from(vec![

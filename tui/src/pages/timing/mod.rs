@@ -5,7 +5,7 @@ mod state;
 
 use std::time::Duration;
 
-pub(crate) use self::state::State;
+pub use self::state::State;
 use crate::page::{Context, Cue, Moves, Needs, Outcome, Page, Tab};
 
 pub const PAGE: Page<State, ()> = Page {

@@ -8,7 +8,7 @@ use tinore_link::names::block_name;
 use tinore_maps::View;
 use tinore_schemas::{BlockState, Dimension};
 
-use super::editing::{Edit, Effect};
+use super::editing::{Attempt, Edit};
 use super::seeds::{self, Turn};
 use super::state::{State, lines};
 use super::{picker, places};
@@ -143,11 +143,11 @@ fn attend(state: &mut State, is_newly_shown: bool, cx: &mut Context<State>) {
     let follows = cx.scene.target.is_some() && (is_newly_shown || !had_map);
     if let Some(map) = state.map.as_ref().filter(|_| follows) {
         cx.scene.replica.listen(map.painter.listener());
-        let (linked, mut told) = (map.linked.clone(), state.reading);
+        let (editor, mut told) = (map.editor.clone(), state.reading);
         cx.poll(
             TURN_EVERY,
             move |client| {
-                let reading = linked.lock().follow(client)?;
+                let reading = editor.lock().follow(client)?;
                 Ok((std::mem::replace(&mut told, reading) != reading).then_some(reading))
             },
             |state, reading, _| {
@@ -166,29 +166,29 @@ fn edit(
     cx: &mut Context<State>,
 ) -> Outcome {
     let log = UndoLog::of(cx.scene.target.ok_or("a seed cannot be edited")?);
-    let (linked, again) = (state.map()?.linked.clone(), wanted.clone());
+    let (editor, again) = (state.map()?.editor.clone(), wanted.clone());
     cx.write(
-        move |client| Ok(linked.lock().edit(client, &log, wanted, may_empty)?),
+        move |client| Ok(editor.lock().edit(client, &log, wanted, may_empty)?),
         |_, made, cx| {
-            let (Edit { pos, state, undoes, .. }, effect) =
+            let (Edit { pos, state, undoes, .. }, attempt) =
                 made?.ok_or("nothing that was edited on this page is left to undo")?;
             let block = block_name(state);
-            match effect {
-                Effect::Done { .. } if undoes.is_some() => {
+            match attempt {
+                Attempt::Done { .. } if undoes.is_some() => {
                     cx.say(format!("Put {block} back at {pos}"))
                 }
-                Effect::Done { undo } if state == BlockState::AIR => {
+                Attempt::Done { undo } if state == BlockState::AIR => {
                     cx.say(format!("Removed {} at {pos}", block_name(undo.state)));
                 }
-                Effect::Done { .. } => cx.say(format!("Placed {block} at {pos}")),
-                Effect::AlreadySo => cx.say(format!("There is {block} at {pos} already")),
-                Effect::ChangedSince(now) => {
+                Attempt::Done { .. } => cx.say(format!("Placed {block} at {pos}")),
+                Attempt::AlreadySo => cx.say(format!("There is {block} at {pos} already")),
+                Attempt::ChangedSince(now) => {
                     let now = block_name(now);
                     return Err(
                         format!("{pos} has been changed to {now} since, and stays so").into()
                     );
                 }
-                Effect::WouldEmpty(container) => cx.confirm(
+                Attempt::WouldEmpty(container) => cx.confirm(
                     format!("Destroy this {}?", block_name(container)),
                     vec![format!("It is at {pos} and holds items, which would go with it.")],
                     "destroy it",

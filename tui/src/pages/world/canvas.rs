@@ -2,7 +2,7 @@
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect};
-use ratatui::style::{Color, Modifier, Style};
+use ratatui::style::{Modifier, Style};
 use ratatui::text::{Line, Span};
 use tinore_maps::color::{Rgb, mix, rgb};
 use tinore_maps::iso::{Covered, Face};
@@ -13,6 +13,7 @@ use tinore_schemas::BlockPos;
 use tinore_schemas::admin::MobKind;
 
 use super::painter::Painting;
+use crate::theme;
 
 pub const PLAYER: Sign = (b'P', rgb(0xFFF200));
 const BEHIND_SIGNS: Rgb = rgb(0x15151A);
@@ -55,22 +56,18 @@ fn place(camera: &Camera, pixel @ [x, y]: [i32; 2]) -> Option<Position> {
     is_inside.then(|| Position::new(x as u16, (y / camera.rows_per_line()) as u16))
 }
 
-fn color([red, green, blue]: Rgb) -> Color {
-    Color::Rgb(red, green, blue)
-}
-
 fn sign(camera: &Camera, (symbol, ink): Sign) -> Span<'static> {
-    let style = Style::new().fg(color(ink)).bg(color(BEHIND_SIGNS)).bold();
+    let style = Style::new().fg(theme::rgb(ink)).bg(theme::rgb(BEHIND_SIGNS)).bold();
     let style = if camera.is_colored { style } else { style.reversed() };
     Span::styled(char::from(symbol).to_string(), style)
 }
 
 pub fn swatch(ink: Rgb) -> Span<'static> {
-    Span::styled("██ ", color(ink))
+    Span::styled("██ ", theme::rgb(ink))
 }
 
 fn half_blocks(cell: &mut Cell, [upper, lower]: [Rgb; 2]) {
-    cell.set_symbol("▀").set_fg(color(upper)).set_bg(color(lower));
+    cell.set_symbol("▀").set_fg(theme::rgb(upper)).set_bg(theme::rgb(lower));
 }
 
 /// A painting for a larger page, as just after a resize, is cut off.

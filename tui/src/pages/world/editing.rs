@@ -17,28 +17,28 @@ const TURN: Duration = Duration::from_millis(100);
 
 /// What jobs on the link share. They run in order, so an undo always follows the edit before it.
 #[derive(Clone)]
-pub struct Linked(Arc<Mutex<Desk>>);
+pub struct SharedEditor(Arc<Mutex<Editor>>);
 
-pub struct Desk {
+pub struct Editor {
     replica: Replica,
     standing: Standing,
     next_look: Instant,
     undos: Vec<Edit>,
 }
 
-impl Linked {
+impl SharedEditor {
     pub fn new(replica: Replica) -> Self {
         let (standing, next_look) = (Standing { is_behind: true, progress: None }, Instant::now());
-        Self(Arc::new(Mutex::new(Desk { replica, standing, next_look, undos: Vec::new() })))
+        Self(Arc::new(Mutex::new(Editor { replica, standing, next_look, undos: Vec::new() })))
     }
 
     /// Not for the drawing thread: it is held while the link is waited for.
-    pub fn lock(&self) -> MutexGuard<'_, Desk> {
+    pub fn lock(&self) -> MutexGuard<'_, Editor> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Desk {
+impl Editor {
     /// Returns how many changes have been read, while the whole world is being read.
     pub fn follow(&mut self, client: &mut Client) -> Result<Option<u64>, LinkError> {
         let start = Instant::now();
@@ -57,23 +57,21 @@ impl Desk {
         log: &UndoLog,
         wanted: Option<Edit>,
         may_empty: bool,
-    ) -> Result<Option<(Edit, Effect)>, LinkError> {
+    ) -> Result<Option<(Edit, Attempt)>, LinkError> {
         let Some(edit) = wanted.or_else(|| self.undos.last().cloned()) else { return Ok(None) };
-        let effect = edit.make(client, log, may_empty)?;
-        match (&effect, edit.undoes) {
-            (Effect::Done { undo }, None) => self.undos.push(undo.clone()),
-            (Effect::WouldEmpty(_), _) | (_, None) => {}
+        let attempt = edit.make(client, log, may_empty)?;
+        match (&attempt, edit.undoes) {
+            (Attempt::Done { undo }, None) => self.undos.push(undo.clone()),
+            (Attempt::WouldEmpty(_), _) | (_, None) => {}
             (_, Some(_)) => drop(self.undos.pop()),
         }
-        if edit.contents.is_some() && matches!(effect, Effect::Done { .. }) {
-            self.replica
-                .hold()
-                .note_edit(vec![(edit.dimension, BlockBox::between(edit.pos, edit.pos))]);
+        if edit.contents.is_some() && matches!(attempt, Attempt::Done { .. }) {
+            self.replica.hold().note_edit(vec![(edit.dimension, BlockBox::of_block(edit.pos))]);
         }
         // The edit stands even if the link drops now, and the next look will find it.
         self.next_look = Instant::now();
         self.follow(client).ok();
-        Ok(Some((edit, effect)))
+        Ok(Some((edit, attempt)))
     }
 }
 
@@ -88,8 +86,9 @@ pub struct Edit {
     pub undoes: Option<BlockState>,
 }
 
+/// What came of an edit.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum Attempt {
     Done {
         undo: Edit,
     },
@@ -105,24 +104,24 @@ impl Edit {
         Self { dimension, pos, state, contents: None, undoes: None }
     }
 
-    /// The edit goes into `log` too, so that `tinore undo` can take it back.
+    /// The edit goes into `log` too, so that `tinore changes undo` can take it back.
     fn make(
         &self,
         client: &mut Client,
         log: &UndoLog,
         may_empty: bool,
-    ) -> Result<Effect, LinkError> {
+    ) -> Result<Attempt, LinkError> {
         let Self { dimension, pos, state, .. } = *self;
-        let (area, (old, _)) = (BlockBox::between(pos, pos), client.block(dimension, pos)?);
+        let (area, (old, _)) = (BlockBox::of_block(pos), client.block(dimension, pos)?);
         if old == state {
-            return Ok(Effect::AlreadySo);
+            return Ok(Attempt::AlreadySo);
         } else if self.undoes.is_some_and(|left| Block::of(left) != Block::of(old)) {
-            return Ok(Effect::ChangedSince(old));
+            return Ok(Attempt::ChangedSince(old));
         }
         let held = client.containers(Some(dimension), Some(area))?.into_values().next();
         let lost = held.filter(|_| Block::of(old) != Block::of(state));
         if lost.is_some() && !may_empty {
-            return Ok(Effect::WouldEmpty(old));
+            return Ok(Attempt::WouldEmpty(old));
         }
         if let Some(contents) = self.contents.clone() {
             let mut patch = Patch::default();
@@ -133,6 +132,6 @@ impl Edit {
             client.fill_undoably(log, dimension, area, state)?;
         }
         let undo = Self { contents: lost, undoes: Some(state), ..Self::new(dimension, pos, old) };
-        Ok(Effect::Done { undo })
+        Ok(Attempt::Done { undo })
     }
 }

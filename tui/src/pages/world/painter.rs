@@ -146,7 +146,7 @@ fn work(
                 Order::Edits(differences) => {
                     for (dimension, pos, ..) in differences {
                         if shown == Some(dimension) {
-                            viewport.touch(BlockBox::between(pos, pos));
+                            viewport.touch(BlockBox::of_block(pos));
                         }
                     }
                 }

@@ -6,7 +6,7 @@ use tinore_maps::View;
 use tinore_maps::text::Page;
 use tinore_schemas::{BlockPos, Dimension, WorldSpec};
 
-use super::editing::Linked;
+use super::editing::SharedEditor;
 use super::painter::Painter;
 use super::picker::Picker;
 use super::position::Position;
@@ -32,7 +32,7 @@ pub struct Map {
     pub spawn: BlockPos,
     pub position: Position,
     pub painter: Painter,
-    pub linked: Linked,
+    pub editor: SharedEditor,
 }
 
 impl State {
@@ -59,8 +59,9 @@ impl State {
             let (post, replica) = (cx.post(), cx.scene.replica);
             let wake = move || _ = post.send(|_, _| Ok(()));
             let painter = Painter::start(terrain.clone(), replica.changes.clone(), wake);
-            let (linked, position) = (Linked::new(replica.clone()), Position::new(terrain, spawn));
-            self.map = Some(Map { spec, spawn, position, painter, linked });
+            let (editor, position) =
+                (SharedEditor::new(replica.clone()), Position::new(terrain, spawn));
+            self.map = Some(Map { spec, spawn, position, painter, editor });
         }
         Ok(())
     }

@@ -20,8 +20,9 @@ pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
     let style = if permille >= NEARLY_FULL_PERMILLE { theme::BAD } else { theme::GOOD };
     let gauge = Line::from_iter(widgets::bar(inside.width, permille.into(), 1000, style));
 
-    let mut counts = format!("{} of {}", format::count(usage.used), format::count(usage.capacity));
-    let chunks = format!(", in {}", format::plural(usage.chunks, "chunk"));
+    let mut counts =
+        format!("{} of {}", format::grouped(usage.used), format::grouped(usage.capacity));
+    let chunks = format!(", in {}", format::count(usage.chunks, "chunk"));
     if counts.len() + chunks.len() <= inside.width.into() {
         counts += &chunks;
     }

@@ -10,7 +10,7 @@ use crate::widgets;
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
     let rejected = match watch.status.traffic.rejected {
         0 => String::new(),
-        count => format::plural(count, "connection") + " rejected",
+        count => format::count(count, "connection") + " rejected",
     };
     let inside = widgets::panel(frame, area, "Log and chat", &rejected);
     if watch.log.is_empty() {

@@ -5,13 +5,13 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Row, Table};
+use tinore_schemas::PlayerRecord;
 use tinore_schemas::admin::PlayerInfo;
 
 use crate::watch::Watch;
 use crate::widgets;
 use crate::{format, theme};
 
-const FULL_HEALTH: u32 = 20;
 const HEALTH_WIDTH: u16 = 10;
 /// From this width on there is room for health as well.
 const WIDE: u16 = 64;
@@ -39,7 +39,8 @@ pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
 
 fn draw_rows(frame: &mut Frame, area: Rect, players: &[PlayerInfo]) {
     let rows = players.iter().map(|player| {
-        let health = widgets::bar(HEALTH_WIDTH, player.health.into(), FULL_HEALTH, theme::GOOD);
+        let full = PlayerRecord::FULL_HEALTH.into();
+        let health = widgets::bar(HEALTH_WIDTH, player.health.into(), full, theme::GOOD);
         Row::new([
             Line::styled(player.name.as_str(), theme::STRONG),
             Line::from(format::place(player.dimension, player.pos)),

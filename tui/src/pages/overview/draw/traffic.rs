@@ -13,7 +13,7 @@ use crate::{format, theme};
 
 pub fn draw(frame: &mut Frame, area: Rect, watch: &Watch) {
     let latest = |total| watch.history.rates(total).next().unwrap_or(0);
-    let chunks = format::plural(latest(|status| status.traffic.chunks_sent), "chunk") + "/s";
+    let chunks = format::count(latest(|status| status.traffic.chunks_sent), "chunk") + "/s";
     let inside = widgets::panel(frame, area, "Traffic", &chunks);
     let [out, incoming, chart] = inside.layout(&Layout::vertical([Length(1), Length(1), Fill(1)]));
 
