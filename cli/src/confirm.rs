@@ -1,9 +1,11 @@
 //! Says what a command is about to do, and gets leave to do it.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use anyhow::bail;
 use serde_json::{Value, json};
+use tinore_desktop::files::Existing;
 
 use crate::global::Global;
 use crate::output::{note, report};
@@ -39,6 +41,23 @@ impl Plan {
             _ => bail!("stopped at your word; nothing was changed"),
         }
     }
+}
+
+/// Asks only before a file is overwritten. `contents` ends the sentence "create FILE with".
+pub fn confirm_file(
+    file: &Path,
+    existing: Existing,
+    contents: &str,
+    facts: &Value,
+    global: &Global,
+) -> anyhow::Result<bool> {
+    let verb = match existing {
+        Existing::Replace => "overwrite",
+        Existing::Keep if global.dry_run => "create",
+        Existing::Keep => return Ok(true),
+    };
+    let words = format!("{verb} {} with {contents}", file.display());
+    Plan { words, facts: facts.clone() }.confirm(global)
 }
 
 /// As [`Plan::confirm`], for a plan that takes work to make and that `--yes` has no use for.

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 pub use tinore_link::backup::file_time;
+use tinore_link::words::damage_warning;
 pub use tinore_link::words::{count, printable};
+use tinore_schemas::admin::StoreUsage;
 use tinore_schemas::{Dimension, EntityPos};
 
 use crate::global::Global;
@@ -19,6 +21,13 @@ macro_rules! note {
     }};
 }
 pub(crate) use note;
+
+/// For every command whose result would otherwise pass for the whole world.
+pub fn warn_of_damage(usage: &StoreUsage) {
+    if let Some(warning) = damage_warning(usage) {
+        note!("{warning}");
+    }
+}
 
 /// Prints a line of a result.
 pub fn print(line: impl Display) -> anyhow::Result<()> {

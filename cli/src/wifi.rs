@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 use tinore_link::Client;
 use tinore_schemas::admin::{
-    Address, BoardInfo, Credentials, Network, Password, Security, Ssid, TxPower, WifiFault,
-    WifiState,
+    Address, BoardInfo, BoardRequest, Credentials, Network, Password, Security, Ssid, TxPower,
+    WifiFault, WifiState,
 };
 
 use crate::confirm::{ask, has_terminal};
@@ -44,7 +44,7 @@ fn ask_password(ssid: &Ssid) -> anyhow::Result<Password> {
 }
 
 /// Asks which of `networks`, just shown, to join, or for the name of a hidden one.
-pub fn choose(networks: &[Network]) -> anyhow::Result<Option<Credentials>> {
+fn choose(networks: &[Network]) -> anyhow::Result<Option<Credentials>> {
     loop {
         let answer = ask("Network to join (its number or its name; Enter for none): ")?;
         if answer.is_empty() {
@@ -58,6 +58,43 @@ pub fn choose(networks: &[Network]) -> anyhow::Result<Option<Credentials>> {
             }
             Ok(ssid) => return credentials(ssid).map(Some),
             Err(rule) => note!("Not taken: {rule}."),
+        }
+    }
+}
+
+/// Gets a newly flashed board on a network, and at a terminal asks until that works.
+/// Returns `None` if the board is left with no network set.
+pub fn join(
+    client: &mut Client,
+    mut chosen: Option<Credentials>,
+) -> anyhow::Result<Option<Address>> {
+    if chosen.is_none() && client.board()?.ssid.is_none() {
+        if has_terminal() {
+            chosen = choose(&survey(client)?)?;
+        }
+        if chosen.is_none() {
+            return Ok(None);
+        }
+    }
+    loop {
+        if let Some(credentials) = chosen {
+            client.tell_board(BoardRequest::SetWifi(credentials))?;
+        }
+        let fault = match await_network(client)? {
+            Ok(address) => return Ok(Some(address)),
+            Err(fault) => fault,
+        };
+        let networks = survey(client)?;
+        let cause = explain(&client.board()?, fault, &networks);
+        chosen = None;
+        if has_terminal() {
+            note!("So far, {cause}.");
+            chosen = choose(&networks)?;
+        }
+        if chosen.is_none() {
+            bail!(
+                "{cause}. The firmware is in place: `tinore config set wifi NETWORK` tries again"
+            );
         }
     }
 }

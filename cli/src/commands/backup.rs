@@ -1,22 +1,20 @@
 //! `tinore backup`: writes a world to one file, or to a series of them.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use indicatif::HumanBytes;
-use serde_json::{Value, json};
-use tinore_desktop::files::Existing;
+use serde_json::json;
 use tinore_link::backup::rotation::{Rotated, Rotation};
 use tinore_link::words::describe_world;
-use tinore_link::{Client, LinkError, Snapshot, Target, backup};
+use tinore_link::{LinkError, Snapshot, backup};
 
-use super::status::warn_of_damage;
-use crate::confirm::Plan;
+use super::whole_world::{check_destination, existing, facts, read_world};
+use crate::confirm::{Plan, confirm_file};
 use crate::global::Global;
-use crate::output::{note, printable, report, usage_error};
-use crate::progress;
+use crate::output::{note, printable, report};
 
 /// How soon a backup of a series is tried again, if its interval is longer.
 const RETRY: Duration = Duration::from_secs(30);
@@ -52,16 +50,13 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let (contents, mut facts) = (describe_world(&world), facts(&world));
     facts["file"] = name.to_string().into();
 
-    let existing = if file.symlink_metadata().is_ok() { Existing::Replace } else { Existing::Keep };
-    let verb = if existing == Existing::Replace { "overwrite" } else { "create" };
-    let words = format!("{verb} {name} with a backup of {target}: {contents}.");
-    let mut plan = Plan { words, facts };
-    if (existing == Existing::Replace || global.dry_run) && !plan.confirm(global)? {
+    let (existing, plan) = (existing(&file), format!("a backup of {target}: {contents}."));
+    if !confirm_file(&file, existing, &plan, &facts, global)? {
         return Ok(());
     }
     let bytes = backup::write(&file, &world, existing)?;
-    plan.facts["bytes"] = bytes.into();
-    report(global, &plan.facts, format_args!("Wrote {name} ({}): {contents}.", HumanBytes(bytes)))
+    facts["bytes"] = bytes.into();
+    report(global, &facts, format_args!("Wrote {name} ({}): {contents}.", HumanBytes(bytes)))
 }
 
 fn rotate(args: Args, global: &Global) -> anyhow::Result<()> {
@@ -108,30 +103,4 @@ fn report_rotated(rotated: &Rotated, world: &Snapshot, global: &Global) -> anyho
     (facts["file"], facts["bytes"]) = (name.to_string().into(), rotated.bytes.into());
     facts["deleted"] = deleted.into();
     report(global, &facts, words)
-}
-
-/// Lets go of the world before any question is asked.
-pub fn read_world(target: &Target) -> anyhow::Result<Snapshot> {
-    let mut client = target.connect()?;
-    let world = progress::during(&mut client, Client::snapshot)?;
-    warn_of_damage(&client.status()?.changes);
-    Ok(world)
-}
-
-pub fn check_destination(file: &Path) -> anyhow::Result<()> {
-    if file == Path::new("-") {
-        return Err(usage_error("this is written to a file; give its name"));
-    }
-    backup::check_destination(file).map_err(anyhow::Error::msg)
-}
-
-/// What a world holds, for scripts.
-pub fn facts(world: &Snapshot) -> Value {
-    json!({
-        "seed": world.spec.seed,
-        "generator": world.spec.generator,
-        "changes": world.changes.count(),
-        "containers": world.containers.len(),
-        "players": world.players.len(),
-    })
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use tinore_link::compare::{Tally, differing, differing_blocks};
+use tinore_link::compare::{Tally, differing, differing_blocks, differing_settings};
 use tinore_link::dump::{describe_contents, stacks};
 use tinore_link::names::block_name;
+use tinore_link::words::describe_spec;
 use tinore_link::{Snapshot, Target, backup};
 use tinore_schemas::{AccessRecord, BlockPos, BlockState, ContainerRecord, PlayerRecord};
 
-use super::backup::read_world;
-use super::status::describe_spec;
+use super::whole_world::read_world;
 use crate::global::Global;
 use crate::output::{Reported, count, is_closed_pipe, report};
 
@@ -143,8 +143,7 @@ impl Findings {
     }
 
     fn rest(&mut self, a: &Snapshot, b: &Snapshot) {
-        let mut all =
-            tinore_link::compare::differing_settings(&a.state.settings, &b.state.settings);
+        let mut all = differing_settings(&a.state.settings, &b.state.settings);
         if a.spec != b.spec {
             all.insert(0, ("terrain".into(), describe_spec(&a.spec), describe_spec(&b.spec)));
         }

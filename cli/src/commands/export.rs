@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use indicatif::HumanCount;
 use serde_json::{Value, json};
 use tinore_core::terrain::{Builtin, Generator};
-use tinore_desktop::files::{Existing, write_whole};
+use tinore_desktop::files::write_whole;
 use tinore_link::bareiron::{self, DEFAULT_SEED, Layout};
 use tinore_link::schematic::{self, Area};
+use tinore_link::words::grouped;
 use tinore_schemas::{BlockBox, Dimension};
 
-use super::backup::{check_destination, read_world};
-use crate::confirm::Plan;
+use super::whole_world::{check_destination, existing, read_world};
+use crate::confirm::confirm_file;
 use crate::global::Global;
 use crate::output::{count, report, usage_error};
 use crate::{args, progress};
@@ -72,7 +72,7 @@ fn for_bareiron(args: &Args, global: &Global) -> anyhow::Result<Export> {
     words += if file.losses.is_empty() { "." } else { ", nor these:" };
     let mut losses = Vec::new();
     for (loss, &number) in &file.losses {
-        words += &format!("\n{:>9}  {loss}", HumanCount(number as u64).to_string());
+        words += &format!("\n{:>9}  {loss}", grouped(number as u64));
         losses.push(json!({ "what": loss.to_string(), "count": number }));
     }
     if file.players > 0 {
@@ -106,12 +106,10 @@ fn for_worldedit(args: &Args, global: &Global) -> anyhow::Result<Export> {
 fn save(file: &Path, export: Export, global: &Global) -> anyhow::Result<()> {
     let (Export { bytes, words, mut facts }, name) = (export, file.display());
     (facts["file"], facts["bytes"]) = (name.to_string().into(), bytes.len().into());
-    let existing = if file.symlink_metadata().is_ok() { Existing::Replace } else { Existing::Keep };
-    let verb = if existing == Existing::Replace { "overwrite" } else { "create" };
-    let plan = Plan { words: format!("{verb} {name} with {words}"), facts };
-    if (existing == Existing::Replace || global.dry_run) && !plan.confirm(global)? {
+    let existing = existing(file);
+    if !confirm_file(file, existing, &words, &facts, global)? {
         return Ok(());
     }
     write_whole(file, &bytes, existing).with_context(|| format!("cannot write {name}"))?;
-    report(global, &plan.facts, format_args!("Wrote {name}: {words}"))
+    report(global, &facts, format_args!("Wrote {name}: {words}"))
 }

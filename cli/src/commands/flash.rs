@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use indicatif::HumanBytes;
 use serde_json::{Value, json};
 use tinore_core::terrain::{Builtin, Generator};
@@ -10,17 +10,17 @@ use tinore_core::wire::SupportedReleases;
 use tinore_desktop::key;
 use tinore_link::saved::{SavedBoard, format_mac};
 use tinore_link::serial::Port;
+use tinore_link::words::describe_spec;
 use tinore_link::{Client, Target};
 use tinore_schemas::admin::{
-    Address, AdminKey, BoardRequest, Chip, Country, Credentials, GAME_PORT, HostName, Ssid,
+    Address, AdminKey, BoardRequest, Chip, Country, GAME_PORT, HostName, Ssid,
 };
 use tinore_schemas::layout::WORLD;
 
-use super::board_config::parse_country;
+use super::config::parse_country;
 use super::monitor;
-use super::status::describe_spec;
 use crate::args::SpecArgs;
-use crate::confirm::{Plan, has_terminal, offer};
+use crate::confirm::{Plan, offer};
 use crate::flash::{Contents, Image, Loader, keep_flash, keep_world, setup};
 use crate::global::Global;
 use crate::output::{note, report, usage_error};
@@ -101,7 +101,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     }
     setup::save(&mut client, &port, new_key)?;
     setup::choose_terrain(&mut client, &args.spec)?;
-    let address = join_network(&mut client, credentials)?;
+    let address = wifi::join(&mut client, credentials)?;
     let is_saved = setup::save(&mut client, &port, None)?;
     announce(&mut client, address, is_saved, facts, global)?;
     drop(client);
@@ -218,42 +218,6 @@ fn keep(
     }
     std::fs::create_dir_all(&args.keep_in).with_context(|| args.keep_in.display().to_string())?;
     keep(loader, &args.keep_in).map(Some)
-}
-
-/// Returns `None` if the board is left with no network set.
-fn join_network(
-    client: &mut Client,
-    mut chosen: Option<Credentials>,
-) -> anyhow::Result<Option<Address>> {
-    if chosen.is_none() && client.board()?.ssid.is_none() {
-        if has_terminal() {
-            chosen = wifi::choose(&wifi::survey(client)?)?;
-        }
-        if chosen.is_none() {
-            return Ok(None);
-        }
-    }
-    loop {
-        if let Some(credentials) = chosen {
-            client.tell_board(BoardRequest::SetWifi(credentials))?;
-        }
-        let fault = match wifi::await_network(client)? {
-            Ok(address) => return Ok(Some(address)),
-            Err(fault) => fault,
-        };
-        let networks = wifi::survey(client)?;
-        let cause = wifi::explain(&client.board()?, fault, &networks);
-        chosen = None;
-        if has_terminal() {
-            note!("So far, {cause}.");
-            chosen = wifi::choose(&networks)?;
-        }
-        if chosen.is_none() {
-            bail!(
-                "{cause}. The firmware is in place: `tinore config set wifi NETWORK` tries again"
-            );
-        }
-    }
 }
 
 fn announce(

@@ -8,7 +8,7 @@ use tinore_link::bareiron::{self, DEFAULT_SEED, Imported, Layout};
 use tinore_link::{LinkError, Snapshot, Target};
 use tinore_schemas::Profile;
 
-use super::restore;
+use super::replace::{self, Source};
 use crate::global::Global;
 use crate::output::note;
 use crate::{args, progress};
@@ -50,14 +50,13 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
         note!("{finding}");
     }
     keep_rules(&mut world, &target)?;
-    let options = restore::Args {
+    let source = Source {
         file: args.source,
         keep_in: args.keep_in,
         profile: args.profile,
         import: Some(json!({ "layout": layout.to_string(), "findings": findings })),
-        ..Default::default()
     };
-    restore::put(&options, &world, &target, global)
+    replace::put(&source, &world, &target, global)
 }
 
 /// The file has no settings, whitelist or bans, so a world that is replaced keeps its own.

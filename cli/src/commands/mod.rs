@@ -1,8 +1,7 @@
-//! The commands, a module each.
+//! The commands, a module each. `replace` and `whole_world` hold what several of them share.
 
 mod backup;
 mod block;
-mod board_config;
 mod boards;
 mod bots;
 mod changes;
@@ -20,14 +19,15 @@ mod mobs;
 mod monitor;
 mod new;
 mod players;
+mod replace;
 mod restore;
 mod seeds;
 mod serve;
 pub mod status;
 mod top;
+mod whole_world;
 
-use crate::args::PosArgs;
-use crate::args::SpecArgs;
+use crate::args::{PosArgs, SpecArgs};
 use crate::global::Global;
 
 #[derive(clap::Subcommand)]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 use tinore_core::terrain::{Builtin, Generator};
 use tinore_desktop::{Draft, Folder, FolderLock};
+use tinore_link::words::describe_spec;
 use tinore_schemas::{Profile, WorldSpec};
 
-use super::status::describe_spec;
 use crate::args::{self, SpecArgs};
 use crate::confirm::Plan;
 use crate::global::Global;

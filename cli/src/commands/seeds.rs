@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 
 use anyhow::ensure;
 use clap::value_parser;
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::ProgressBar;
 use serde_json::{Map as Object, Value, json};
 use tinore_core::data::Biome;
 use tinore_core::terrain::{Builtin, Generator};
 use tinore_link::Changes;
+use tinore_link::words::grouped;
 use tinore_maps::seeds::{Survey, Wish};
 use tinore_maps::text::{Ascii, Style};
 use tinore_maps::{
@@ -82,7 +83,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
 
     print(format_args!(
         "{name}: {} of {tries} match within {} blocks of spawn.",
-        HumanCount(matching),
+        grouped(matching),
         wish.radius
     ))?;
     for survey in &best {

@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use indicatif::{HumanBytes, HumanCount};
+use indicatif::HumanBytes;
 use serde::Serialize;
 use tinore_link::Mode;
 use tinore_link::saved::format_mac;
-use tinore_link::words::damage_warning;
 pub use tinore_link::words::describe_spec;
+use tinore_link::words::{RATED_ERASES, grouped};
 use tinore_schemas::admin::{
     BoardInfo, BoardStatus, Disconnects, Status, StoreUsage, TickStats, Timing, Work, WorldInfo,
 };
 
 use crate::global::Global;
-use crate::output::{count, note, printable, report};
+use crate::output::{count, printable, report, warn_of_damage};
 use crate::wifi;
 
 #[derive(Serialize)]
@@ -77,23 +77,16 @@ pub fn board_rows(info: &BoardInfo) -> Vec<Row> {
 fn health_rows(board: &BoardStatus, usage: &StoreUsage) -> Vec<Row> {
     let bytes = |bytes: u32| HumanBytes(bytes.into());
     let (peak, size) = (bytes(board.stack_peak), bytes(board.stack_size));
-    let wear = count(usage.erases_per_sector, "erase");
+    let (wear, rated) = (count(usage.erases_per_sector, "erase"), grouped(RATED_ERASES));
     let rows = [
         ("Signal", board.signal_dbm.map(|dbm| format!("{dbm} dBm"))),
         ("Stack", Some(format!("{peak} of {size} at its peak"))),
         ("Heap", board.heap_free.map(|free| format!("{} free", bytes(free)))),
-        ("Wear", Some(format!("{wear} a sector, of the 100,000 that flash is rated for"))),
+        ("Wear", Some(format!("{wear} a sector, of the {rated} that flash is rated for"))),
         ("Started", Some(format!("after {}", board.last_reset))),
         ("Panic", board.last_panic.as_deref().map(printable)),
     ];
     rows.into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
-}
-
-/// For every command whose result would otherwise pass for the whole world.
-pub fn warn_of_damage(usage: &StoreUsage) {
-    if let Some(warning) = damage_warning(usage) {
-        note!("{warning}");
-    }
 }
 
 fn live_rows(status: &Status) -> [(&'static str, String); 4] {
@@ -133,7 +126,7 @@ fn recent_rows(timing: &Timing, disconnects: &Disconnects) -> Vec<Row> {
 }
 
 fn describe_usage(usage: &StoreUsage) -> String {
-    let [used, capacity] = [usage.used, usage.capacity].map(|number| HumanCount(number.into()));
+    let [used, capacity] = [usage.used, usage.capacity].map(grouped);
     let (chunks, percent) = (count(usage.chunks, "chunk"), f32::from(usage.full_permille) / 10.0);
     format!("{used} of {capacity}, in {chunks}; the store is {percent}% full")
 }

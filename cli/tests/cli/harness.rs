@@ -194,8 +194,7 @@ impl Process {
 
     #[cfg(unix)]
     pub fn signal(self, name: &str) -> Outcome {
-        let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {}", self.id())).status();
-        assert!(kill.unwrap().success());
+        send_signal(name, self.id());
         self.finish()
     }
 }
@@ -236,6 +235,24 @@ pub fn wait_for<T>(mut condition: impl FnMut() -> Option<T>) -> T {
         assert!(start.elapsed() < PATIENCE, "waited in vain");
         std::thread::sleep(Duration::from_millis(3));
     }
+}
+
+#[cfg(unix)]
+pub fn send_signal(name: &str, process: u32) {
+    let kill = Command::new("sh").arg("-c").arg(format!("kill -{name} {process}")).status();
+    assert!(kill.unwrap().success());
+}
+
+/// Ends a command such as `setsid` with the one that it is to run, and takes over its environment.
+#[cfg(target_os = "linux")]
+pub fn wrap<'c>(outer: &'c mut Command, inner: &Command) -> &'c mut Command {
+    for (name, value) in inner.get_envs() {
+        match value {
+            Some(value) => outer.env(name, value),
+            None => outer.env_remove(name),
+        };
+    }
+    outer.arg(inner.get_program()).args(inner.get_args())
 }
 
 /// A list of `count` changes in the sky, a hundred to a chunk, in the order that `list` prints.

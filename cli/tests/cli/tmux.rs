@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use crate::harness::{PATIENCE, Sandbox};
+use crate::harness::{PATIENCE, Sandbox, send_signal, wrap};
 
 /// Notes the terminal's modes on either side of the command, and keeps the window open.
 const SCRIPT: &str = r#"before=$(stty -g)
@@ -24,13 +24,7 @@ impl Tmux {
         let mut sockets = (0..).map(|number| sandbox.path(&format!("tmux{number}")));
         let tmux = Self { socket: sockets.find(|path| !path.exists()).unwrap() };
         let mut start = tmux.command("-u -f /dev/null new-session -d -x 80 -y 24");
-        start.args(["sh", "-c", SCRIPT, "sh"]).arg(command.get_program()).args(command.get_args());
-        for (name, value) in command.get_envs() {
-            match value {
-                Some(value) => start.env(name, value),
-                None => start.env_remove(name),
-            };
-        }
+        wrap(start.args(["sh", "-c", SCRIPT, "sh"]), command);
         output(start.current_dir(sandbox.path("")));
         tmux
     }
@@ -70,8 +64,8 @@ impl Tmux {
     }
 
     pub fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} $(cat pid)");
-        output(Command::new("sh").args(["-c", &kill]).current_dir(self.socket.with_file_name("")));
+        let process = std::fs::read_to_string(self.socket.with_file_name("pid")).unwrap();
+        send_signal(name, process.trim().parse().unwrap());
     }
 
     /// Waits for the command to end, and checks that the terminal is as it was found.

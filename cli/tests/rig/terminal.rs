@@ -9,7 +9,7 @@ use rustix::fs::{Mode, OFlags, fcntl_setfl, open};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{LocalModes, tcgetattr};
 
-use crate::harness::{Outcome, Process, wait_for};
+use crate::harness::{Outcome, Process, wait_for, wrap};
 
 pub struct Pty {
     pub master: File,
@@ -52,14 +52,7 @@ impl Terminal {
         assert!(sized.unwrap().success());
         // In a session of its own, it cannot reach the terminal of whoever runs the tests.
         let mut command = Command::new("setsid");
-        command.arg("--ctty").arg(wanted.get_program()).args(wanted.get_args());
-        for (name, value) in wanted.get_envs() {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
-        command.current_dir(wanted.get_current_dir().unwrap());
+        wrap(command.arg("--ctty"), wanted).current_dir(wanted.get_current_dir().unwrap());
         command.stdin(side()).stdout(side()).stderr(side());
         Self { process: Some(Process::start(&mut command)), pty, unread: String::new() }
     }

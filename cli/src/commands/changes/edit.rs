@@ -8,7 +8,7 @@ use tinore_link::names::{block_name, parse_block};
 use tinore_link::{Client, LinkError, Target};
 use tinore_schemas::{BlockBox, BlockPos, BlockState, Dimension};
 
-use super::{plan_edit, report_edit, warn_if_final};
+use super::{confirm_patch, plan_edit, report_edit, warn_if_final};
 use crate::args::{self, PosArgs, height, horizontal};
 use crate::confirm::{Plan, confirm_with};
 use crate::global::Global;
@@ -71,7 +71,7 @@ pub fn set(SetArgs { place, block }: SetArgs, global: &Global) -> anyhow::Result
         let words = format!("replace {old} at {pos} with {new}.");
         return Plan { words, facts: json!({ "from": old, "to": new }) }.show(global);
     }
-    let (area, log) = (BlockBox::between(pos, pos), UndoLog::of(&target));
+    let (area, log) = (BlockBox::of_block(pos), UndoLog::of(&target));
     let edited = progress::during(&mut client, |it| it.fill_undoably(&log, dimension, area, block));
     report_edit(edited?, global)
 }
@@ -119,13 +119,7 @@ fn planned(
     let mut client = target.connect()?;
     client.check_writable()?;
     let patch = progress::during(&mut client, &plan)?;
-    let blocks = patch.changes.count();
-    warn_if_final(blocks);
-    let shown = || {
-        let losses = progress::during(&mut client, |it| it.losses_of(&patch))?;
-        Ok(plan_edit(what(count(blocks, "block")), blocks, losses))
-    };
-    if !confirm_with(global, shown)? {
+    if !confirm_patch(&mut client, &patch, what, global)? {
         return Ok(());
     }
     let log = UndoLog::of(target);

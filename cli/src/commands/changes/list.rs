@@ -9,8 +9,8 @@ use tinore_schemas::BlockState;
 
 use super::choose_format;
 use crate::args::{self, PlaceArgs};
-use crate::commands::status::warn_of_damage;
 use crate::global::Global;
+use crate::output::warn_of_damage;
 use crate::progress;
 
 #[derive(clap::Args)]

@@ -7,8 +7,7 @@ use anyhow::Context;
 use tinore_link::dump::{self, Dump};
 use tinore_link::editing::{Patch, UndoLog};
 
-use super::{plan_edit, report_edit, warn_if_final};
-use crate::confirm::confirm_with;
+use super::{confirm_patch, report_edit};
 use crate::global::Global;
 use crate::output::{count, note};
 use crate::progress;
@@ -25,13 +24,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let patch = read(&args.file)?;
     let mut client = target.connect()?;
     client.check_writable()?;
-    let blocks = patch.changes.count();
-    warn_if_final(blocks);
-    let plan = || {
-        let losses = progress::during(&mut client, |it| it.losses_of(&patch))?;
-        Ok(plan_edit(format!("set {} in {target}", count(blocks, "block")), blocks, losses))
-    };
-    if !confirm_with(global, plan)? {
+    if !confirm_patch(&mut client, &patch, |blocks| format!("set {blocks} in {target}"), global)? {
         return Ok(());
     }
     let log = UndoLog::of(&target);

@@ -8,12 +8,14 @@ mod revert;
 mod stats;
 
 use serde_json::{Value, json};
+use tinore_link::Client;
 use tinore_link::dump::Format;
-use tinore_link::editing::{Edited, Losses, UNDO_LIMIT, final_warning};
+use tinore_link::editing::{Edited, Losses, Patch, UNDO_LIMIT, final_warning};
 
-use crate::confirm::Plan;
+use crate::confirm::{Plan, confirm_with};
 use crate::global::Global;
-use crate::output::{note, report, usage_error};
+use crate::output::{count, note, report, usage_error};
+use crate::progress;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -74,6 +76,21 @@ pub(super) fn plan_edit(what: String, blocks: u64, losses: Losses) -> Plan {
         "undoable": blocks <= UNDO_LIMIT,
     });
     Plan { words: losses.describe(&what), facts }
+}
+
+/// Gets leave to apply a patch. `what` takes the count of its blocks.
+fn confirm_patch(
+    client: &mut Client,
+    patch: &Patch,
+    what: impl Fn(String) -> String,
+    global: &Global,
+) -> anyhow::Result<bool> {
+    let blocks = patch.changes.count();
+    warn_if_final(blocks);
+    confirm_with(global, || {
+        let losses = progress::during(client, |it| it.losses_of(patch))?;
+        Ok(plan_edit(what(count(blocks, "block")), blocks, losses))
+    })
 }
 
 /// What an edit did, for scripts and for people.

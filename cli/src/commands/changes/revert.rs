@@ -1,9 +1,9 @@
 //! `tinore changes rollback` and `undo`: take back what players, or an admin, did.
 
 use serde_json::{Value, json};
-use tinore_link::editing::{Edited, Reversal, Rollback, Undo, UndoLog};
+use tinore_link::editing::{Edited, Place, Reversal, Rollback, Undo, UndoLog};
+use tinore_schemas::BlockPos;
 use tinore_schemas::admin::Stream;
-use tinore_schemas::{BlockPos, Dimension};
 
 use super::describe_edit;
 use super::history::{self, FilterArgs};
@@ -86,7 +86,10 @@ fn report_done(
 
 fn add_left_alone(reversal: &Reversal, facts: &mut Value) {
     let Reversal { changed_since, kept_containers: kept, .. } = reversal;
-    let to_json = |&(dimension, BlockPos { x, y, z }): &(Dimension, _)| json!({ "dimension": dimension, "x": x, "y": y, "z": z });
     facts["changed_since"] = (*changed_since).into();
-    facts["kept_containers"] = kept.iter().map(to_json).collect();
+    facts["kept_containers"] = kept.iter().map(place_to_json).collect();
+}
+
+fn place_to_json(&(dimension, BlockPos { x, y, z }): &Place) -> Value {
+    json!({ "dimension": dimension, "x": x, "y": y, "z": z })
 }

@@ -1,13 +1,12 @@
 //! `tinore changes stats`: where the room for changes went.
 
-use indicatif::HumanCount;
 use serde_json::{Value, json};
 use tinore_link::names::block_name;
+use tinore_link::words::grouped;
 
 use crate::args::PlaceArgs;
-use crate::commands::status::warn_of_damage;
 use crate::global::Global;
-use crate::output::{count, report};
+use crate::output::{count, report, warn_of_damage};
 use crate::progress;
 
 #[derive(clap::Args)]
@@ -41,7 +40,7 @@ pub fn run(Args { place, top }: Args, global: &Global) -> anyhow::Result<()> {
         }
         let rows = rows.into_iter().map(|(label, mut row, changes)| {
             let share = 100.0 * changes as f64 / stats.changes as f64;
-            words += &format!("\n{:>11} {share:>5.1}%  {label}", HumanCount(changes).to_string());
+            words += &format!("\n{:>11} {share:>5.1}%  {label}", grouped(changes));
             row["changes"] = changes.into();
             row
         });

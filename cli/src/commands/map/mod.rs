@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tinore_core::terrain::{Builtin, Generator};
 use tinore_desktop::Folder;
+use tinore_desktop::files::Existing;
 use tinore_link::{Changes, Client, Target};
 use tinore_maps::{Map, Mark, TooLarge, Values, View, World};
 use tinore_schemas::{Dimension, WorldSpec};
@@ -20,7 +21,7 @@ use tinore_schemas::{Dimension, WorldSpec};
 pub use self::args::Args;
 use self::format::Format;
 use crate::args::SpecArgs;
-use crate::confirm::Plan;
+use crate::confirm::confirm_file;
 use crate::global::Global;
 use crate::output::{report, usage_error};
 
@@ -67,15 +68,15 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     ensure!(!Folder::owns(file), "{name} is part of a world; choose another name");
     facts["file"] = name.to_string().into();
     facts["sampling_us"] = json!(sampling.as_micros() as u64);
-    let size = format!("a map of {} x {} cells", grid.columns(), grid.rows());
-    let verb = if file.is_file() { "overwrite" } else { "create" };
-    let plan = Plan { words: format!("{verb} {name} with {size}."), facts };
-    if (file.is_file() || global.dry_run) && !plan.confirm(global)? {
+    let size = format!("a map of {} x {} cells.", grid.columns(), grid.rows());
+    // A pipe or a device loses nothing by being written to.
+    let existing = if file.is_file() { Existing::Replace } else { Existing::Keep };
+    if !confirm_file(file, existing, &size, &facts, global)? {
         return Ok(());
     }
-    let written = File::create(file).and_then(|out| write(&map, format, &plan.facts, out));
+    let written = File::create(file).and_then(|out| write(&map, format, &facts, out));
     written.with_context(|| format!("cannot write {name}; choose another --output"))?;
-    report(global, &plan.facts, format_args!("Wrote {name}: {size}."))
+    report(global, &facts, format_args!("Wrote {name}: {size}"))
 }
 
 fn refusal(large: TooLarge) -> anyhow::Error {

@@ -5,13 +5,11 @@ use std::fmt;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};
 use prometheus_client::metrics::MetricType;
+use tinore_link::words::RATED_ERASES;
 use tinore_schemas::admin::{BoardStatus, Status, Work};
 
 use self::Source::{Board, Labelled, Server};
 use super::probe::Reading;
-
-/// The erases that NOR flash is rated for.
-const FLASH_ENDURANCE: f64 = 100_000.0;
 
 type Labels = Vec<(&'static str, String)>;
 
@@ -79,7 +77,7 @@ fn world_info(Reading { info, .. }: &Reading) -> Vec<(Labels, f64)> {
 }
 
 fn flash_wear(Reading { status, .. }: &Reading) -> Vec<(Labels, f64)> {
-    let wear = f64::from(status.changes.erases_per_sector) / FLASH_ENDURANCE;
+    let wear = f64::from(status.changes.erases_per_sector) / f64::from(RATED_ERASES);
     status.board.iter().map(|_| (Labels::new(), wear)).collect()
 }
 

@@ -1,44 +1,17 @@
-//! `tinore config` for the settings that a board keeps apart from its world.
-
-use std::sync::LazyLock;
+//! The settings that a board keeps apart from its world.
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clap::builder::PossibleValue;
 use serde_json::{Value, json};
 use tinore_link::saved::{SavedBoard, address_of, format_mac};
 use tinore_link::{Client, LinkError};
 use tinore_schemas::admin::{BadSetting, BoardInfo, BoardRequest, Country, Ssid, TxPower};
 
-use super::config::Key;
-use crate::confirm::Plan;
+use super::{change, name};
 use crate::flash::setup::rename;
 use crate::global::Global;
-use crate::output::{note, printable, report, usage_error};
+use crate::output::{note, usage_error};
 use crate::wifi;
-
-#[derive(Clone, Copy)]
-pub enum Setting {
-    World(Key),
-    Board(BoardKey),
-}
-
-impl ValueEnum for Setting {
-    fn value_variants<'a>() -> &'a [Self] {
-        static ALL: LazyLock<Vec<Setting>> = LazyLock::new(|| {
-            let board = BoardKey::value_variants().iter().copied().map(Setting::Board);
-            Key::value_variants().iter().copied().map(Setting::World).chain(board).collect()
-        });
-        &ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        match self {
-            Self::World(key) => key.to_possible_value(),
-            Self::Board(key) => key.to_possible_value(),
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum BoardKey {
@@ -62,19 +35,7 @@ enum Change {
 }
 
 impl BoardKey {
-    fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
-    fn show(self, info: &BoardInfo) -> String {
-        match self.get(info) {
-            Value::String(text) => printable(&text),
-            Value::Null => "(not set)".into(),
-            value => value.to_string(),
-        }
-    }
-
-    fn get(self, info: &BoardInfo) -> Value {
+    pub fn get(self, info: &BoardInfo) -> Value {
         match self {
             Self::Wifi => json!(info.ssid),
             Self::TxPower => show_power(info.tx_power),
@@ -104,30 +65,13 @@ impl BoardKey {
     }
 }
 
-/// Each setting's name, value and words; none if the server is not a board.
-pub fn all(client: &mut Client) -> anyhow::Result<Vec<(String, Value, String)>> {
-    let Some(info) = client.board_if_any()? else { return Ok(Vec::new()) };
-    let keys = BoardKey::value_variants().iter();
-    Ok(keys.map(|key| (key.name(), key.get(&info), key.show(&info))).collect())
-}
-
-pub fn get(key: BoardKey, global: &Global) -> anyhow::Result<()> {
-    let info = global.target_to_read()?.connect()?.board()?;
-    report(global, &json!({ key.name(): key.get(&info) }), key.show(&info))
-}
-
 pub fn set(key: BoardKey, text: &str, global: &Global) -> anyhow::Result<()> {
     let mut client = global.target()?.connect()?;
-    let (name, mut info) = (key.name(), client.board()?);
-    let change = key
+    let mut info = client.board()?;
+    let wanted = key
         .parse(text, &mut info)
-        .map_err(|rule| usage_error(format!("{name} cannot be that; {rule}")))?;
-    let (shown, facts) = (key.show(&info), json!({ &name: key.get(&info) }));
-    if global.dry_run {
-        return Plan { words: format!("set {name} to {shown}."), facts }.show(global);
-    }
-    change.apply(&mut client)?;
-    report(global, &facts, format_args!("Set {name} to {shown}."))
+        .map_err(|rule| usage_error(format!("{} cannot be that; {rule}", name(key))))?;
+    change(key, &key.get(&info), || wanted.apply(&mut client), global).map(drop)
 }
 
 pub fn parse_country(text: &str) -> Result<Country, BadSetting> {

@@ -1,30 +1,17 @@
-//! `tinore config`: the settings that are saved with a world.
+//! The settings that are saved with a world.
 
 use clap::ValueEnum;
 use clap::builder::{BoolishValueParser, TypedValueParser};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tinore_link::{Client, Mode};
 use tinore_schemas::{GameMode, Motd, Settings};
 
-use super::board_config::{self, Setting};
-use crate::confirm::Plan;
+use super::{change, name, show};
 use crate::global::Global;
-use crate::output::{note, printable, report, usage_error};
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Show one setting, or all of them
-    Get { key: Option<Setting> },
-    /// Change a setting; a running server uses it at once
-    Set {
-        key: Setting,
-        #[arg(allow_hyphen_values = true)]
-        value: String,
-    },
-}
+use crate::output::{note, usage_error};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Key {
+pub enum WorldKey {
     /// The line under the server's name in the game's list
     Motd,
     /// How many chunks players see in each direction
@@ -48,12 +35,8 @@ pub enum Key {
     HideOres,
 }
 
-impl Key {
-    fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-
-    fn get(self, settings: &Settings) -> Value {
+impl WorldKey {
+    pub fn get(self, settings: &Settings) -> Value {
         match self {
             Self::Motd => json!(settings.motd),
             Self::ViewDistance => json!(settings.view_distance),
@@ -63,13 +46,6 @@ impl Key {
             Self::Gamemode => json!(settings.game_mode),
             Self::Whitelist => json!(settings.whitelist),
             Self::HideOres => json!(settings.hide_ores),
-        }
-    }
-
-    fn show(self, settings: &Settings) -> String {
-        match self.get(settings) {
-            Value::String(text) => printable(&text),
-            value => value.to_string(),
         }
     }
 
@@ -114,60 +90,31 @@ pub fn parse_max_players(text: &str) -> Result<u16, String> {
     players.ok_or_else(|| format!("give a number from 1 to {}", u16::MAX))
 }
 
-pub fn run(command: Command, global: &Global) -> anyhow::Result<()> {
-    match command {
-        Command::Get { key: None } => get(None, global),
-        Command::Get { key: Some(Setting::World(key)) } => get(Some(key), global),
-        Command::Get { key: Some(Setting::Board(key)) } => board_config::get(key, global),
-        Command::Set { key: Setting::World(key), value } => set(key, &value, global),
-        Command::Set { key: Setting::Board(key), value } => board_config::set(key, &value, global),
-    }
-}
-
-fn get(key: Option<Key>, global: &Global) -> anyhow::Result<()> {
-    let mut client = global.target_to_read()?.connect()?;
-    let settings = client.info()?.settings;
-    let keys = Key::value_variants().iter().filter(|&&it| key.is_none_or(|key| key == it));
-    let mut values: Map<_, _> = keys.clone().map(|key| (key.name(), key.get(&settings))).collect();
-    let mut lines: Vec<_> =
-        keys.map(|it| format!("{:<14} {}", it.name(), it.show(&settings))).collect();
-    if key.is_none() {
-        for (name, value, shown) in board_config::all(&mut client)? {
-            lines.push(format!("{name:<14} {shown}"));
-            values.insert(name, value);
-        }
-    }
-    report(global, &values, key.map_or(lines.join("\n"), |key| key.show(&settings)))
-}
-
-fn set(key: Key, text: &str, global: &Global) -> anyhow::Result<()> {
-    let name = key.name();
+pub fn set(key: WorldKey, text: &str, global: &Global) -> anyhow::Result<()> {
     let mut client = global.target()?.connect()?;
     client.check_writable()?;
     let before = client.info()?.settings;
     let mut settings = before.clone();
     key.set(&mut settings, text)
-        .map_err(|advice| usage_error(format!("{name} cannot be {text:?}; {advice}")))?;
-    let (shown, facts) = (key.show(&settings), json!({ &name: key.get(&settings) }));
-    if global.dry_run {
-        return Plan { words: format!("set {name} to {shown}."), facts }.show(global);
+        .map_err(|advice| usage_error(format!("{} cannot be {text:?}; {advice}", name(key))))?;
+    let apply = || Ok(client.configure(before, settings.clone())?);
+    if change(key, &key.get(&settings), apply, global)? {
+        warn(key, &settings, &mut client)?;
     }
-    client.configure(before, settings.clone())?;
-    report(global, &facts, format_args!("Set {name} to {shown}."))?;
-    warn(key, &settings, &mut client)
+    Ok(())
 }
 
 /// Tells of a setting that does more or less than its owner may expect.
-fn warn(key: Key, settings: &Settings, client: &mut Client) -> anyhow::Result<()> {
-    if key == Key::Public && settings.public {
+fn warn(key: WorldKey, settings: &Settings, client: &mut Client) -> anyhow::Result<()> {
+    if key == WorldKey::Public && settings.public {
         note!(
             "Names are not verified: anyone who can reach the game port can join under any name."
         );
     }
-    if key == Key::Gamemode {
+    if key == WorldKey::Gamemode {
         note!("That is for newcomers; `tinore exec \"gamemode MODE PLAYER\"` changes the others.");
     }
-    if key == Key::Whitelist
+    if key == WorldKey::Whitelist
         && settings.whitelist
         && !client.access_list()?.iter().any(|record| record.whitelisted)
     {
@@ -178,7 +125,7 @@ fn warn(key: Key, settings: &Settings, client: &mut Client) -> anyhow::Result<()
         let (view_distance, max_players) = (status.view_distance, status.players.max);
         let in_force = Settings { view_distance, max_players, ..settings.clone() };
         if key.get(&in_force) != key.get(settings) {
-            let used = key.show(&in_force);
+            let used = show(&key.get(&in_force));
             note!("The server uses {used}, because of its memory or an option given to `serve`.");
         }
     }
