@@ -1,9 +1,10 @@
 //! Generates how blocks behave: what minecraft-data knows of mining, and by name, what it lacks.
 //!
-//! In a list of names, `*` stands for any text. In a table, the first row that matches counts.
+//! In a table, the first row that matches counts.
 
 use anyhow::{Result, ensure};
 
+use super::patterns::{fits, matches};
 use super::rust::{RustFile, intern};
 use super::source::{Block, Release};
 
@@ -155,17 +156,6 @@ const COMPOST: Table = &[
     ("65", FLOWERS),
     ("65", TALL_PLANTS),
 ];
-
-fn fits(pattern: &str, name: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => pattern == name,
-    }
-}
-
-fn matches(patterns: &str, name: &str) -> bool {
-    patterns.split_whitespace().any(|pattern| fits(pattern, name))
-}
 
 fn look_up(table: Table, name: &str) -> Option<&'static str> {
     table.iter().find(|row| matches(row.1, name)).map(|row| row.0)

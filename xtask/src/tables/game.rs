@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::patterns::matches;
 use super::properties::Layouts;
 use super::protocols::BIOMES;
 use super::rust::{RustFile, pascal_case};
@@ -118,18 +119,14 @@ fn facts(release: &Release) -> Result<RustFile> {
     Ok(file)
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|listed| listed == name)
-}
-
 fn correction<'a>(table: &[(&str, &'a str)], name: &str) -> Option<&'a str> {
     table.iter().find(|row| row.0 == name).map(|row| row.1)
 }
 
 /// The bits that `data::Block` reads.
 fn flags(block: &Block) -> u8 {
-    let air = is_among(AIR, &block.name);
-    let replaceable = air || is_among(REPLACEABLE, &block.name);
+    let air = matches(AIR, &block.name);
+    let replaceable = air || matches(REPLACEABLE, &block.name);
     let bits = [air, replaceable, block.collides, block.hardness < 0.0];
     bits.into_iter().zip(0..).map(|(set, bit)| u8::from(set) << bit).sum()
 }
@@ -146,7 +143,7 @@ fn plain_drop(release: &Release, block: &Block) -> Result<u16> {
 fn placed(release: &Release, item: &str) -> Result<u16> {
     let block = match correction(PLACES, item) {
         Some(name) => Some(release.block(name)?),
-        None if is_among(PLACES_NOTHING, item) => None,
+        None if matches(PLACES_NOTHING, item) => None,
         None => release.block(item).ok(),
     };
     Ok(block.map_or(0, |block| block.default_state))
@@ -166,7 +163,7 @@ fn state_table(release: &Release) -> Vec<u8> {
                 .any(|kind| block.name == kind || block.name.ends_with(&format!("_{kind}")));
         table.extend(block.states.clone().map(|state| {
             let holds_fluid =
-                is_among(FLUIDS, &block.name) || block.value(state, "waterlogged") == Some("true");
+                matches(FLUIDS, &block.name) || block.value(state, "waterlogged") == Some("true");
             sky_bits(block, state)
                 + u8::from(holds_fluid) * HOLDS_FLUID
                 + u8::from(glows(block, state)) * GLOWS
@@ -199,6 +196,6 @@ fn sky_bits(block: &Block, state: u16) -> u8 {
     let filters = filters_when_dry || has(state, "waterlogged", "true");
     let closed = block.name.ends_with("_slab")
         || block.name.ends_with("_stairs")
-        || is_among(CLOSED_SHAPES, &block.name);
+        || matches(CLOSED_SHAPES, &block.name);
     u8::from(filters) * FILTERS + u8::from(closed) * SHADES
 }

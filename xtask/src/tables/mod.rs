@@ -6,6 +6,7 @@ mod ids;
 mod items;
 mod names;
 mod packet;
+mod patterns;
 mod properties;
 mod protocols;
 mod recipes;

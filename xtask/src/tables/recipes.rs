@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::rust::RustFile;
+use super::patterns::matches;
+use super::rust::{RustFile, intern};
 use super::source::{Fields, Release, Source};
 use super::{Output, STORED_RELEASE};
 
@@ -54,11 +55,7 @@ pub fn generate(source: &Source, release: &Release) -> Result<Output> {
         for group in cells {
             words.push(match group.len() {
                 0 | 1 => group.first().copied().unwrap_or(0),
-                _ => {
-                    let known = groups.iter().position(|other| *other == group);
-                    groups.extend(known.is_none().then_some(group));
-                    GROUP | known.unwrap_or(groups.len() - 1) as u16
-                }
+                _ => GROUP | intern(&mut groups, group) as u16,
             });
         }
     }
@@ -104,8 +101,7 @@ fn complete(release: &Release, form: &Form, group: &mut Group) -> Result<()> {
     let Some(&first) = group.first() else { return Ok(()) };
     let (result, member) = (name(form.result), name(first));
     for (results, members, more) in CUT_GROUPS {
-        let lists = |names: &str, name| names.split_whitespace().any(|listed| listed == name);
-        if lists(results, result) && lists(members, member) {
+        if matches(results, result) && matches(members, member) {
             group.extend(release.items_matching(more)?);
         }
     }

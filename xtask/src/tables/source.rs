@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use super::patterns::fits;
+
 pub struct Source {
     folder: PathBuf,
     /// For each release, which folder holds each kind of table.
@@ -82,16 +84,14 @@ impl Release {
         Ok(id.with_context(|| format!("no block is called {name}"))?.try_into()?)
     }
 
-    /// The items that any of some patterns name. A `*` in a pattern stands for any text.
+    /// The items that any of some patterns name.
     pub fn items_matching(&self, patterns: &str) -> Result<Vec<u16>> {
         let mut ids = Vec::new();
         for pattern in patterns.split_whitespace() {
-            let matches = |name: &str| match pattern.split_once('*') {
-                Some((start, end)) => name.strip_prefix(start).is_some_and(|n| n.ends_with(end)),
-                None => name == pattern,
-            };
             let before = ids.len();
-            ids.extend((0..).zip(&self.items).filter(|(_, i)| matches(&i.name)).map(|(id, _)| id));
+            ids.extend(
+                (0..).zip(&self.items).filter(|(_, i)| fits(pattern, &i.name)).map(|(id, _)| id),
+            );
             ensure!(ids.len() > before, "no item is called {pattern}");
         }
         Ok(ids)
