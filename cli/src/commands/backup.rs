@@ -1,7 +1,7 @@
 //! `tinore backup`: writes a world to one file, or to a series of them.
 
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
@@ -11,7 +11,7 @@ use tinore_link::backup::rotation::{Rotated, Rotation};
 use tinore_link::words::describe_world;
 use tinore_link::{LinkError, Snapshot, backup};
 
-use super::whole_world::{check_destination, existing, facts, read_world};
+use super::whole_world::{check_destination, existing, facts, read_world, read_world_and_usage};
 use crate::confirm::{Plan, confirm_file};
 use crate::global::Global;
 use crate::output::{note, printable, report};
@@ -73,7 +73,8 @@ fn rotate(args: Args, global: &Global) -> anyhow::Result<()> {
     let (mut made, wanted) = (0, args.count.map_or(u64::MAX, u64::from));
     loop {
         let start = Instant::now();
-        let attempt = read_world(&target).and_then(|world| Ok((rotation.add(&world)?, world)));
+        let attempt = read_world_and_usage(&target)
+            .and_then(|(world, usage)| Ok((rotation.add(&world, usage.damaged > 0)?, world)));
         let pause = match (attempt, args.every) {
             (Ok((rotated, world)), every) => {
                 report_rotated(&rotated, &world, global)?;
@@ -102,5 +103,9 @@ fn report_rotated(rotated: &Rotated, world: &Snapshot, global: &Global) -> anyho
     words.extend(deleted.iter().map(|path| format!("\nDeleted {path}.")));
     (facts["file"], facts["bytes"]) = (name.to_string().into(), rotated.bytes.into());
     facts["deleted"] = deleted.into();
+    if let Some(spared) = rotated.spared.as_deref().map(Path::display) {
+        words += &format!("\n{spared} is the last from before the damage, and is kept for good.");
+        facts["spared"] = spared.to_string().into();
+    }
     report(global, &facts, words)
 }

@@ -5,16 +5,22 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tinore_desktop::files::Existing;
 use tinore_link::{Client, Snapshot, Target, backup};
+use tinore_schemas::admin::StoreUsage;
 
 use crate::output::{usage_error, warn_of_damage};
 use crate::progress;
 
 /// Lets go of the world before any question is asked.
 pub fn read_world(target: &Target) -> anyhow::Result<Snapshot> {
+    Ok(read_world_and_usage(target)?.0)
+}
+
+pub fn read_world_and_usage(target: &Target) -> anyhow::Result<(Snapshot, StoreUsage)> {
     let mut client = target.connect()?;
     let world = progress::during(&mut client, Client::snapshot)?;
-    warn_of_damage(&client.status()?.changes);
-    Ok(world)
+    let usage = client.status()?.changes;
+    warn_of_damage(&usage);
+    Ok((world, usage))
 }
 
 pub fn check_destination(file: &Path) -> anyhow::Result<()> {

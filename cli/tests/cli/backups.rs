@@ -96,17 +96,38 @@ fn a_backup_taken_during_loads_holds_one_whole_world() {
     }
 }
 
-#[test]
-fn a_backup_or_list_of_a_damaged_world_says_that_it_is_incomplete() {
+fn loaded_world() -> Sandbox {
     let sandbox = Sandbox::with_world();
     sandbox.write("list.csv", sky_changes(30_000, "glass"));
     sandbox.ok("changes load list.csv --yes");
     sandbox.ok("changes set 0 100 0 glass");
+    sandbox
+}
+
+fn damage_a_record(sandbox: &Sandbox) {
     let mut store = fs::read(sandbox.path("world/world.store")).unwrap();
     // Late in what was written are the loaded changes, and after them the single edit.
     let written = store.iter().rposition(|&byte| byte != 0 && byte != 0xff).unwrap();
     store[written * 9 / 10] ^= 1;
     sandbox.write("world/world.store", store);
+}
+
+#[test]
+fn a_series_never_deletes_the_last_backup_from_before_a_world_was_damaged() {
+    let sandbox = loaded_world();
+    let (whole, add) = (sandbox.list("world"), || sandbox.json("backup series --keep 1"));
+    let sound = add()["file"].clone();
+    damage_a_record(&sandbox);
+    let (first, second) = (add(), add());
+    assert_eq!((&first["spared"], &second["deleted"][0]), (&sound, &first["file"]));
+    assert_ne!(sandbox.list(second["file"].as_str().unwrap()), whole);
+    assert_eq!(sandbox.list(sound.as_str().unwrap()), whole);
+}
+
+#[test]
+fn what_is_read_of_a_damaged_world_says_that_it_is_incomplete() {
+    let sandbox = loaded_world();
+    damage_a_record(&sandbox);
     for line in ["backup saved.tinore", "changes list", "status", "restore saved.tinore --yes"] {
         let Outcome { code, err, .. } = sandbox.run(line);
         assert!(code == Some(0) && err.contains("damaged record"), "{line}: {err}");

@@ -1,7 +1,8 @@
 //! A series of backups in a folder, of which only the newest are kept.
 //!
 //! A ledger in the folder lists the files that were made, with their lengths and checksums.
-//! Nothing is deleted unless it is listed there and is still that file.
+//! Nothing is deleted unless it is listed there and is still that file. The last backup from
+//! before a world was damaged leaves the list, since it alone has what was lost.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -12,6 +13,9 @@ use tinore_desktop::files::{Existing, write_whole};
 
 use super::{BackupError, Fault, file_time};
 use crate::{Snapshot, Target, backup};
+
+/// Ends the name of a backup that lacks a world's damaged records.
+const DAMAGED: &str = "-damaged";
 
 pub struct Rotation {
     folder: PathBuf,
@@ -25,6 +29,8 @@ pub struct Rotated {
     pub file: PathBuf,
     pub bytes: u64,
     pub deleted: Vec<PathBuf>,
+    /// The last backup from before the damage, if that is new. It will never be deleted.
+    pub spared: Option<PathBuf>,
 }
 
 impl Rotation {
@@ -41,40 +47,46 @@ impl Rotation {
     }
 
     /// Writes one more backup, and only then deletes the oldest.
-    pub fn add(&self, world: &Snapshot) -> Result<Rotated, BackupError> {
+    pub fn add(&self, world: &Snapshot, is_damaged: bool) -> Result<Rotated, BackupError> {
         let unwritable =
             |cause| BackupError { path: self.folder.clone(), fault: Fault::Unwritable(cause) };
         fs::create_dir_all(&self.folder).map_err(unwritable)?;
-        let name = format!("backup-{}.{}", file_time(), backup::EXTENSION);
+        let mark = if is_damaged { DAMAGED } else { "" };
+        let name = format!("backup-{}{mark}.{}", file_time(), backup::EXTENSION);
         let file = self.folder.join(&name);
         let bytes = backup::write(&file, world, Existing::Keep)?;
-        Ok(Rotated { file, bytes, deleted: self.enter(&name).map_err(unwritable)? })
+        let mut names = self.listed().map_err(unwritable)?;
+        let spared = names.pop_if(|last| is_damaged && !last.contains(DAMAGED));
+        names.push(name);
+        let deleted = self.delete_oldest(&mut names);
+        self.list(&names).map_err(unwritable)?;
+        Ok(Rotated { file, bytes, deleted, spared: spared.map(|name| self.folder.join(name)) })
     }
 
-    fn enter(&self, name: &str) -> io::Result<Vec<PathBuf>> {
+    /// The files of the ledger that are still as they were made, oldest first.
+    fn listed(&self) -> io::Result<Vec<String>> {
         let ledger = match fs::read(&self.ledger) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            read => read?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            read => String::from_utf8_lossy_owned(read?),
         };
-        let ledger = String::from_utf8_lossy(&ledger).into_owned() + &self.line(name)?;
-        let mut ours: Vec<_> = (ledger.split_inclusive('\n'))
+        let ours = (ledger.split_inclusive('\n'))
             .filter_map(|line| Some((line.split_once(' ')?.0, line)))
             .filter(|&(name, _)| Path::new(name).file_name() == Some(name.as_ref()))
-            .filter(|&(name, line)| self.line(name).is_ok_and(|now| now == line))
-            .collect();
-        let (mut surplus, mut deleted) =
-            (self.keep.map_or(0, |keep| ours.len().saturating_sub(keep.get())), Vec::new());
-        // One that cannot be deleted now stays listed, for the next time.
-        ours.retain(|(name, _)| {
-            let path = self.folder.join(name);
-            let is_gone = surplus > 0 && fs::remove_file(&path).is_ok();
-            surplus = surplus.saturating_sub(1);
-            deleted.extend(is_gone.then_some(path));
-            !is_gone
-        });
-        let ledger: String = ours.iter().map(|&(_, line)| line).collect();
-        write_whole(&self.ledger, ledger.as_bytes(), Existing::Replace)?;
-        Ok(deleted)
+            .filter(|&(name, line)| self.line(name).is_ok_and(|now| now == line));
+        Ok(ours.map(|(name, _)| name.into()).collect())
+    }
+
+    /// One that cannot be deleted now stays among `names`, for the next time.
+    fn delete_oldest(&self, names: &mut Vec<String>) -> Vec<PathBuf> {
+        let surplus = self.keep.map_or(0, |keep| names.len().saturating_sub(keep.get()));
+        let gone =
+            names.extract_if(..surplus, |name| fs::remove_file(self.folder.join(name)).is_ok());
+        gone.map(|name| self.folder.join(name)).collect()
+    }
+
+    fn list(&self, names: &[String]) -> io::Result<()> {
+        let ledger: String = names.iter().filter_map(|name| self.line(name).ok()).collect();
+        write_whole(&self.ledger, ledger.as_bytes(), Existing::Replace)
     }
 
     /// A file's line in the ledger. A backup ends with its checksum.
