@@ -12,7 +12,7 @@ use tinore_schemas::{BlockBox, Dimension, Profile};
 use super::changes::{describe_edit, plan_edit, warn_if_final};
 use super::replace::{self, Source};
 use crate::global::Global;
-use crate::output::{count, report};
+use crate::output::{count, report, warn_of_damage};
 use crate::{args, progress};
 
 #[derive(clap::Args)]
@@ -67,6 +67,7 @@ fn restore_box(
     );
     let copy = |it: &mut Client| it.plan_copying(source, dimension, area);
     let patch = progress::during(&mut client, copy)?;
+    warn_of_damage(&client.status()?.changes);
     let (blocks, BlockBox { min, max }) = (patch.changes.count(), area);
     warn_if_final(blocks);
     let containers = count(patch.containers.len() as u64, "container");

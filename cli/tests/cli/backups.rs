@@ -128,7 +128,14 @@ fn a_series_never_deletes_the_last_backup_from_before_a_world_was_damaged() {
 fn what_is_read_of_a_damaged_world_says_that_it_is_incomplete() {
     let sandbox = loaded_world();
     damage_a_record(&sandbox);
-    for line in ["backup saved.tinore", "changes list", "status", "restore saved.tinore --yes"] {
+    for line in [
+        "backup saved.tinore",
+        "changes list",
+        "status",
+        "map --view top",
+        "restore saved.tinore --box 0,0,0,9,9,9 --yes",
+        "restore saved.tinore --yes",
+    ] {
         let Outcome { code, err, .. } = sandbox.run(line);
         assert!(code == Some(0) && err.contains("damaged record"), "{line}: {err}");
     }

@@ -23,7 +23,7 @@ use self::format::Format;
 use crate::args::SpecArgs;
 use crate::confirm::confirm_file;
 use crate::global::Global;
-use crate::output::{report, usage_error};
+use crate::output::{report, usage_error, warn_of_damage};
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let file = args.output.as_deref().filter(|&file| file != Path::new("-"));
@@ -44,6 +44,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let is_all_generated = is_data && matches!(args.view, View::Height | View::Biome);
     if let Some(mut client) = client.filter(|_| !is_all_generated) {
         changes = client.changes(Some(dimension), Some(reach))?;
+        warn_of_damage(&client.status()?.changes);
         let here = client.players()?.into_iter().filter(|player| player.dimension == dimension);
         marks.extend(here.map(|player| Mark::Player(player.name.to_string(), player.pos.block())));
     }
