@@ -23,6 +23,12 @@ pub fn count(number: impl Into<u64>, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// Time since a server started, which is the only clock that a board has: `1:02:03`.
+pub fn clock(uptime_ms: u64) -> String {
+    let seconds = uptime_ms / 1000;
+    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+}
+
 /// Text from outside, with the characters that could steer a terminal written as escapes.
 pub fn printable(text: &str) -> String {
     tinore_schemas::admin::Escaped(text).to_string()

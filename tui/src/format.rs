@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-pub use tinore_link::words::{count, grouped};
+pub use tinore_link::words::{clock, count, grouped};
 use tinore_schemas::{Dimension, EntityPos, Rotation};
 
 /// `12 70 -8`, and the dimension unless that is the overworld.
@@ -30,12 +30,6 @@ pub fn micros(micros: u32) -> String {
 
 pub fn bytes(bytes: u64) -> String {
     scaled(bytes, &["B", "kB", "MB", "GB", "TB"])
-}
-
-/// `1:02:03`
-pub fn clock(uptime_ms: u64) -> String {
-    let seconds = uptime_ms / 1000;
-    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 /// An estimate, in one unit.

@@ -162,7 +162,7 @@ impl Findings {
 /// How many of each item lie at each place.
 fn dropped_items(world: &Snapshot) -> BTreeMap<impl Ord + use<>, u64> {
     let mut items = BTreeMap::new();
-    for it in world.ground.values().flat_map(|page| page.items.iter().flatten()) {
+    for it in world.on_ground() {
         *items.entry((it.dimension, it.pos, it.stack.item)).or_default() +=
             u64::from(it.stack.count);
     }

@@ -1,6 +1,7 @@
 //! `tinore monitor`: follows a server's log and readings, across its restarts.
 
 use serde_json::{Value, json};
+use tinore_link::words::clock;
 use tinore_link::{Event, Follower, Target};
 use tinore_schemas::admin::Topics;
 
@@ -91,8 +92,6 @@ pub fn to_line(event: &Event) -> String {
     }
 }
 
-/// Time since the server started, which is the only clock that a board has.
 fn stamp(uptime_ms: u64) -> String {
-    let seconds = uptime_ms / 1000;
-    format!("[{:02}:{:02}:{:02}]", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    format!("[{:0>8}]", clock(uptime_ms))
 }

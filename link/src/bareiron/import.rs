@@ -156,9 +156,9 @@ impl Imported {
             return self.add_under_free_name(record, stored, spawn);
         };
         let mut may_be_cut = stored.len() == PlayerRecord::CUT_NAME && !record.is_of(&name);
-        let longer =
+        let mut longer =
             NAME_CHARACTERS.chars().filter_map(|c| PlayerName::new(&format!("{stored}{c}")));
-        if may_be_cut && let Some(whole) = { longer }.find(|name| record.is_of(name)) {
+        if may_be_cut && let Some(whole) = longer.find(|name| record.is_of(name)) {
             self.findings.push(Finding::NameCompleted { name: whole.clone() });
             (name, may_be_cut) = (whole, false);
         }
@@ -180,12 +180,12 @@ impl Imported {
 
     fn add_under_free_name(&mut self, record: Record<'_>, stored: &str, spawn: BlockPos) {
         let stem: String = stored.chars().filter(|&c| NAME_CHARACTERS.contains(c)).collect();
-        let numbered = (self.world.players.len() + 1..).filter_map(|number| {
+        let mut numbered = (self.world.players.len() + 1..).filter_map(|number| {
             let suffix = format!("_{number}");
             let room = PlayerRecord::CUT_NAME - suffix.len();
             PlayerName::new(&format!("{stem:.room$}{suffix}"))
         });
-        if let Some(to) = { numbered }.find(|name| !self.world.players.contains_key(name)) {
+        if let Some(to) = numbered.find(|name| !self.world.players.contains_key(name)) {
             self.world.players.insert(to.clone(), record.read(to.clone(), spawn));
             self.findings.push(Finding::Renamed { from: stored.into(), to });
         }

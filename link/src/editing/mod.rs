@@ -67,9 +67,9 @@ impl Client {
         self.check_volume(area)?;
         let mark = self.mark()?;
         let (before, Losses { emptied, .. }) = self.under_fill(dimension, area, state)?;
-        let saved = log.save(&mark, Operation::Fill(dimension, area), &before);
+        let record = log.save(&mark, Operation::Fill(dimension, area), &before);
         let changed = self.fill(dimension, area, state).map(|outcome| outcome.changed);
-        saved.settle(changed, emptied, false)
+        record.settle(changed, emptied, false)
     }
 
     /// Lays a patch over the world, all of it or none, with a record in `log` unless it is past
@@ -111,9 +111,9 @@ impl Client {
             self.apply_staged()?;
             return Ok(Edited { changed: 0, emptied: 0, unsaved: None });
         }
-        let saved = log.save(&mark, Operation::Load(patch), &before);
+        let record = log.save(&mark, Operation::Load(patch), &before);
         let changed = self.apply_staged().map(|outcome| outcome.changed);
-        saved.settle(changed, losses.emptied, !patch.containers.is_empty())
+        record.settle(changed, losses.emptied, !patch.containers.is_empty())
     }
 
     /// Whether the world, which has `under` beneath the patch, already is as the patch says.

@@ -87,17 +87,29 @@ impl UndoLog {
     }
 
     /// Written before the edit, so that one whose command was interrupted can be undone too.
-    pub(super) fn save(&self, mark: &Mark, operation: Operation<'_>, before: &Patch) -> Saved {
+    pub(super) fn save(
+        &self,
+        mark: &Mark,
+        operation: Operation<'_>,
+        before: &Patch,
+    ) -> PendingRecord {
         let nothing = Patch::default();
         let (fill, after, blocks) = match operation {
             Operation::Fill(dimension, area) => (Some((dimension, area)), &nothing, area.volume()),
             Operation::Load(patch) => (None, patch, patch.changes.count()),
         };
         let (folder, kept) = match (&self.world, &self.toolkit) {
-            _ if blocks == 0 && after.is_empty() || blocks > UNDO_LIMIT => return Saved(Ok(None)),
+            _ if blocks == 0 && after.is_empty() || blocks > UNDO_LIMIT => {
+                return PendingRecord(Ok(None));
+            }
             (Some(folder), _) => (folder, KEPT_IN_WORLD),
             (_, Some(folder)) => (folder, KEPT_BY_TOOLKIT),
-            _ => return Saved(Err(io::Error::other(format!("set {}", saved::FOLDER_VARIABLE)))),
+            _ => {
+                return PendingRecord(Err(io::Error::other(format!(
+                    "set {}",
+                    saved::FOLDER_VARIABLE
+                ))));
+            }
         };
         let path = folder.join(&mark.name);
         let write = || {
@@ -113,7 +125,7 @@ impl UndoLog {
         if written.is_ok() {
             prune(folder, &path, kept);
         }
-        Saved(written.map(|()| Some(path)))
+        PendingRecord(written.map(|()| Some(path)))
     }
 
     /// The readable records of that name.
@@ -143,9 +155,9 @@ fn prune(folder: &Path, newest: &Path, kept: usize) {
 }
 
 /// A record whose edit has yet to be made.
-pub(super) struct Saved(io::Result<Option<PathBuf>>);
+pub(super) struct PendingRecord(io::Result<Option<PathBuf>>);
 
-impl Saved {
+impl PendingRecord {
     /// Deletes the record if its edit surely left no entry in the history.
     pub fn settle(
         self,

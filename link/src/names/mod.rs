@@ -138,8 +138,8 @@ pub(crate) fn nearest<'n>(typed: &str, names: impl Iterator<Item = &'n str>) -> 
     })
 }
 
-pub(crate) fn without_namespace(name: &str) -> &str {
-    name.strip_prefix("minecraft:").unwrap_or(name)
+pub fn without_namespace(name: &str) -> &str {
+    name.trim_prefix("minecraft:")
 }
 
 /// One property of a block, with its names.

@@ -84,7 +84,7 @@ impl Kinds {
                 .flat_map(|it| [it.to_ascii_uppercase(), it]);
             let mut choices = fitting.into_iter().chain(letters).chain(b'a'..=b'z');
             let symbol = choices.find(|symbol| keys.iter().all(|(taken, _)| taken != symbol));
-            keys.push((symbol.unwrap_or(OTHER), name.clone()));
+            keys.push((symbol.unwrap_or(OTHER), name));
         }
         let symbol = |state: BlockState| {
             keys.get(usize::from(self.places[usize::from(state.0)])).map_or(OTHER, |key| key.0)

@@ -1,7 +1,7 @@
 //! The page's keys, and what they start.
 
 use tinore_link::history::Filter;
-use tinore_link::names::{block_name, block_names, parse_block};
+use tinore_link::names::{block_name, block_names, parse_block, without_namespace};
 use tinore_schemas::{BlockBox, Dimension};
 
 use super::query::{Query, parse_terms};
@@ -152,10 +152,15 @@ fn set_filter(state: &mut State, text: &str, cx: &mut Context<State>) -> Outcome
     Ok(())
 }
 
+/// In lower case, and empty after a space.
+fn last_word(line: &str) -> String {
+    line.rsplit(' ').next().unwrap_or_default().to_lowercase()
+}
+
 /// The blocks, and the names in `more`, that start with the last word or else hold it.
 fn complete(line: &str, more: &[&'static str]) -> Vec<String> {
-    let word = line.rsplit(' ').next().unwrap_or_default().to_lowercase();
-    let word = word.trim_start_matches("minecraft:");
+    let word = last_word(line);
+    let word = without_namespace(&word);
     let names = more.iter().copied().chain(block_names().map(|(name, _)| name));
     let mut names: Vec<_> = names.filter(|name| !word.is_empty() && name.contains(word)).collect();
     names.sort_by_key(|name| !name.starts_with(word));
@@ -168,7 +173,7 @@ fn ask_terms(label: &str, scene: &Scene) -> Prompt {
     let spans = ["10m", "1h", "1d"].map(|span| format!("since:{span}"));
     let terms: Vec<_> = online.chain(spans).chain(dimensions).collect();
     Prompt::new(label).hint(TERMS_HINT).completing(move |line| {
-        let word = line.rsplit(' ').next().unwrap_or_default().to_lowercase();
+        let word = last_word(line);
         terms.iter().filter(|term| term.to_lowercase().starts_with(&word)).cloned().collect()
     })
 }

@@ -2,7 +2,7 @@
 
 use tinore_link::editing::Place;
 use tinore_link::history::Filter;
-use tinore_link::names::block_names;
+use tinore_link::names::{block_names, without_namespace};
 use tinore_link::typed::{parse_box, parse_name, parse_numbers, parse_since, parse_states};
 use tinore_schemas::{BlockBox, BlockPos, BlockState, Dimension, MAX_Y, MIN_Y};
 
@@ -20,7 +20,7 @@ impl Query {
     pub fn parse(text: &str) -> Result<Self, String> {
         let (mut query, mut numbers) = (Self::default(), Vec::new());
         for word in words(&text.to_lowercase()) {
-            let word = word.trim_start_matches("minecraft:");
+            let word = without_namespace(word);
             if word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
                 numbers.push(word.to_owned());
             } else if let Ok(dimension) = parse_dimension(word) {
@@ -35,7 +35,7 @@ impl Query {
             (0, _) => None,
             (3, place) => {
                 let [x, y, z] = parse_numbers(&place)?;
-                Some(BlockBox::between(BlockPos::new(x, y, z), BlockPos::new(x, y, z)))
+                Some(BlockBox::of_block(BlockPos::new(x, y, z)))
             }
             (6, corners) => Some(parse_box(&corners)?),
             _ => return Err("give X,Y,Z for a place, or X1,Y1,Z1,X2,Y2,Z2 for a box".into()),

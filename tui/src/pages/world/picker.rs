@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Clear;
 use tinore_core::data::{Block, blocks};
-use tinore_link::names::{block_name, block_names, parse_block};
+use tinore_link::names::{block_name, block_names, parse_block, without_namespace};
 use tinore_link::words::count;
 use tinore_maps::paint::Look;
 use tinore_schemas::BlockState;
@@ -41,7 +41,7 @@ impl Default for Picker {
 /// The names with all of the words, the shortest first.
 fn search(text: &str) -> Vec<&'static str> {
     let text = text.to_ascii_lowercase();
-    let text = text.split('[').next().unwrap_or_default().trim().trim_start_matches("minecraft:");
+    let text = without_namespace(text.split('[').next().unwrap_or_default().trim());
     if text.is_empty() {
         return USUAL.split_whitespace().collect();
     }
