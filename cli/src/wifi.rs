@@ -176,7 +176,7 @@ fn cause_in_sight(fault: WifiFault, security: Security) -> String {
 
 /// The radio's state in a few words.
 pub fn describe(info: &BoardInfo) -> String {
-    let ssid = info.ssid.as_ref().map(Ssid::to_string).unwrap_or_default();
+    let ssid = info.ssid.as_ref().map_or_default(Ssid::to_string);
     match info.wifi {
         WifiState::Unset => "not set; run `tinore config set wifi NETWORK`".into(),
         WifiState::Joining => format!("joining {ssid}"),

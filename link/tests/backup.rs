@@ -1,5 +1,6 @@
 //! The backup file: what it keeps, and what it refuses.
 
+use std::assert_matches;
 use std::io::Write;
 
 use flate2::write::ZlibEncoder;
@@ -111,7 +112,7 @@ fn every_flipped_bit_cut_and_addition_is_refused() {
         assert!(backup::decode(&damaged).is_err(), "bit {bit}");
         assert!(backup::decode(&FIXTURE[..bit / 8]).is_err(), "cut at {}", bit / 8);
     }
-    assert!(matches!(backup::decode(&[FIXTURE, &[0]].concat()), Err(Fault::Damaged)));
+    assert_matches!(backup::decode(&[FIXTURE, &[0]].concat()), Err(Fault::Damaged));
 }
 
 #[test]
@@ -124,9 +125,9 @@ fn a_later_format_asks_for_an_update() {
 #[test]
 fn a_bomb_is_refused_by_its_header_or_its_first_part() {
     let zeroes = vec![0; 8 << 20];
-    assert!(matches!(backup::decode(&forge(&zeroes, u32::MAX, 0)), Err(Fault::TooLarge { .. })));
-    assert!(matches!(backup::decode(&forge(&zeroes, 9, u32::MAX)), Err(Fault::TooLarge { .. })));
-    assert!(matches!(backup::decode(&forge(&zeroes, 8 << 20, 0)), Err(Fault::Damaged)));
+    assert_matches!(backup::decode(&forge(&zeroes, u32::MAX, 0)), Err(Fault::TooLarge { .. }));
+    assert_matches!(backup::decode(&forge(&zeroes, 9, u32::MAX)), Err(Fault::TooLarge { .. }));
+    assert_matches!(backup::decode(&forge(&zeroes, 8 << 20, 0)), Err(Fault::Damaged));
 }
 
 #[test]

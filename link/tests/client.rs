@@ -1,5 +1,6 @@
 //! The client against a scripted server, for what a real one does only by chance.
 
+use std::assert_matches;
 use std::collections::VecDeque;
 use std::io;
 use std::time::Duration;
@@ -73,7 +74,7 @@ fn a_busy_server_is_asked_again() {
     let status = Status { uptime_ms: 5, ..Status::default() };
     let mut client = replies(vec![Err(Refusal::Busy), Ok(Reply::Status(status.clone()))]);
     assert_eq!(client.status().unwrap(), status);
-    assert!(matches!(client.status(), Err(LinkError::Closed)));
+    assert_matches!(client.status(), Err(LinkError::Closed));
 }
 
 #[test]

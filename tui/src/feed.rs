@@ -95,7 +95,7 @@ impl Feed {
         }
     }
 
-    fn relay(&mut self) -> Result<std::convert::Infallible, End> {
+    fn relay(&mut self) -> Result<!, End> {
         let client = &mut self.target.watch()?;
         let (mode, status) = (client.mode(), client.status()?);
         self.reporter.update(Update::Connected(mode));

@@ -11,7 +11,7 @@ pub fn place(dimension: Dimension, pos: EntityPos) -> String {
     let place = format!("{} {} {}", block.x, block.y, block.z);
     match dimension {
         Dimension::Overworld => place,
-        other => format!("{place} {}", other.name().trim_start_matches("the_")),
+        other => format!("{place} {}", other.name().trim_prefix("the_")),
     }
 }
 

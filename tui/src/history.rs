@@ -29,10 +29,8 @@ impl History {
         if step.is_some_and(|step| step < SHORTEST_STEP_MS) {
             return;
         }
-        if self.0.len() == READINGS {
-            self.0.pop_front();
-        }
         self.0.push_back(status);
+        self.0.retain_back(READINGS);
     }
 
     pub fn newest_first(&self) -> impl Iterator<Item = &Status> {

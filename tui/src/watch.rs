@@ -138,11 +138,9 @@ impl Watch {
     }
 
     fn append(&mut self, uptime_ms: u64, text: String, kind: LogKind) {
-        if self.log.len() == LOG_LINES {
-            self.log.pop_front();
-        }
         let number = self.log.back().map_or(0, |row| row.number + 1);
         self.log.push_back(LogRow { number, uptime_ms, text, kind, link: self.link });
+        self.log.retain_back(LOG_LINES);
     }
 }
 

@@ -64,7 +64,7 @@ impl Row {
     }
 
     fn cells(&self) -> [String; 4] {
-        let usb = self.usb.map(|kind| format!(" ({kind})")).unwrap_or_default();
+        let usb = self.usb.map_or_default(|kind| format!(" ({kind})"));
         [
             self.name.as_ref().map_or("(not saved)".into(), HostName::to_string),
             self.chip.map_or("-", Chip::name).into(),

@@ -195,7 +195,7 @@ fn describe(contents: &Contents, wipes: bool, image: &Image) -> String {
         Contents::Foreign(name) => format!(
             "over the board's other firmware{}, and clear the flash where tinore keeps its world; \
              anything that it saved, such as a Bareiron world, is lost",
-            name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default()
+            name.as_ref().map_or_default(|name| format!(" ({name})"))
         ),
     };
     format!("write {} {rest}.", image.source)

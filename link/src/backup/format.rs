@@ -32,7 +32,8 @@ const PLAYERS: Limit = Limit(100_000, "players");
 
 impl Limit {
     fn check(&self, count: u64) -> Result<(), Fault> {
-        if count <= self.0 { Ok(()) } else { Err(Fault::TooLarge { limit: self.0, of: self.1 }) }
+        let Self(limit, of) = *self;
+        (count <= limit).ok_or(Fault::TooLarge { limit, of })
     }
 }
 

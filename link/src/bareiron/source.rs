@@ -12,7 +12,7 @@ use crate::{Phase, Progress};
 
 const DUMP_REQUEST: [u8; 2] = [0xBE, 0xEF];
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
-const LONGEST_DUMP: Duration = Duration::from_secs(300);
+const LONGEST_DUMP: Duration = Duration::from_mins(5);
 
 /// `source` is a file, or else `HOST:PORT`.
 pub fn read(source: &Path, on_progress: impl FnMut(Progress)) -> Result<Vec<u8>, BareironError> {

@@ -7,7 +7,7 @@ use tinore_schemas::admin::Topics;
 use crate::{Client, Event, LinkError, Target};
 
 /// How long a server that went away has to come back. A board may take any time.
-const RECONNECT_WAIT: Duration = Duration::from_secs(60);
+const RECONNECT_WAIT: Duration = Duration::from_mins(1);
 const RECONNECT_RETRY: Duration = Duration::from_millis(250);
 /// After this much quiet, a request checks that the server is still there.
 const QUIET: Duration = Duration::from_secs(30);

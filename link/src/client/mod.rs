@@ -34,7 +34,7 @@ use crate::{LinkError, Transport};
 /// A full mob table is over 1 KB, so on a cable it is fetched the less often the longer it is.
 const CABLE_TIME_PER_MOB: Duration = Duration::from_millis(70);
 /// How long another admin's job may keep a request waiting.
-const BUSY_WAIT: Duration = Duration::from_secs(300);
+const BUSY_WAIT: Duration = Duration::from_mins(5);
 const BUSY_RETRY: Duration = Duration::from_millis(50);
 
 /// What is at the other end.

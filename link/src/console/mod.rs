@@ -18,7 +18,7 @@ use crate::names::NameError;
 /// Why a command was not carried out. What was typed is quoted with escapes.
 #[derive(Debug, thiserror::Error)]
 pub enum ConsoleError {
-    #[error("{fault}{}", usage.map(|usage| format!(". Usage: {usage}")).unwrap_or_default())]
+    #[error("{fault}{}", usage.map_or_default(|usage| format!(". Usage: {usage}")))]
     Syntax { fault: SyntaxFault, usage: Option<&'static str> },
     #[error("{name} is not online; {}", hint(nearest, "nobody is"))]
     NotOnline { name: PlayerName, nearest: Option<PlayerName> },

@@ -132,7 +132,7 @@ fn kill(w: &mut Words<'_>, _: &mut Origin) -> Parsed<Verb> {
     let typed = w.player_or(&["@a", "@e[type=!player]"])?;
     let Some(filter) = typed.strip_prefix("@e") else { return who(typed).map(Verb::Kill) };
     let filter = filter.to_owned() + &w.text("selector", LONGEST_LINE)?.replace(' ', "");
-    let kind = filter.strip_prefix("[type=").and_then(|rest| rest.strip_suffix(']'));
+    let kind = filter.strip_circumfix("[type=", ']');
     match kind.filter(|kind| !kind.contains(',')).map(|kind| kind.replace("minecraft:", "")) {
         Some(kind) if kind == "player" => who("@a").map(Verb::Kill),
         Some(kind) if kind == "!player" => Ok(Verb::KillMobs(None)),

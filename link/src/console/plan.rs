@@ -241,7 +241,7 @@ impl Planner<'_> {
     }
 
     fn needs_server(&self, why: &'static str) -> Result<(), ConsoleError> {
-        if self.client.mode() == Mode::Live { Ok(()) } else { Err(ConsoleError::NotRunning(why)) }
+        (self.client.mode() == Mode::Live).ok_or(ConsoleError::NotRunning(why))
     }
 
     fn player(&self, typed: &PlayerName) -> Result<&PlayerInfo, ConsoleError> {

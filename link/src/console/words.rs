@@ -75,8 +75,7 @@ pub(super) fn duration(typed: &str) -> Option<Ticks> {
 
 impl<'a> Words<'a> {
     pub fn new(line: &'a str) -> Self {
-        let line = line.trim_start();
-        Self { rest: line.strip_prefix('/').unwrap_or(line), offer: None, usage: None }
+        Self { rest: line.trim_start().trim_prefix('/'), offer: None, usage: None }
     }
 
     /// How many words are left.

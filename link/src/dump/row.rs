@@ -134,7 +134,11 @@ fn parse_dimension(text: &str) -> Result<Dimension, String> {
         |it: &Dimension| it.name() == name || it.name().strip_prefix("the_") == Some(name);
     Dimension::ALL.into_iter().find(is_named).ok_or_else(|| {
         let known = nearest(name, Dimension::ALL.into_iter().map(Dimension::name));
-        format!("there is no dimension {}; did you mean {}?", quote(text), known.unwrap_or(""))
+        format!(
+            "there is no dimension {}; did you mean {}?",
+            quote(text),
+            known.unwrap_or_default()
+        )
     })
 }
 

@@ -112,7 +112,7 @@ impl<W: Write> Writer<W> {
             ),
         }?;
         if self.format != Format::Json {
-            let words = || container.map(describe_contents).unwrap_or_default();
+            let words = || container.map_or_default(describe_contents);
             let contents = self.extras.contents.then(words);
             return end_row(out, self.format, [Some(block), terrain, contents.as_deref()]);
         }
@@ -121,7 +121,7 @@ impl<W: Write> Writer<W> {
         }
         if self.extras.contents && slot_count(state) > 0 {
             out.write_all(br#","items":"#)?;
-            serde_json::to_writer(&mut *out, &container.map(stacks).unwrap_or_default())?;
+            serde_json::to_writer(&mut *out, &container.map_or_default(stacks))?;
             if let Some(heat) = container.map(|it| it.heat).filter(|&heat| heat > 0) {
                 write!(out, r#","heat":{heat}"#)?;
             }

@@ -89,7 +89,7 @@ impl Viewport {
 
     /// The pixels of the last shot that a block's cube covers; none unless that was isometric.
     pub fn cover(&self, pos: BlockPos) -> Vec<Covered> {
-        self.iso().map_or(Vec::new(), |(camera, it)| it.scene.cover(it.cube_of(camera, pos)))
+        self.iso().map_or_default(|(camera, it)| it.scene.cover(it.cube_of(camera, pos)))
     }
 
     /// The solid block that a pixel of the last shot shows, if that was isometric.

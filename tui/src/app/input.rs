@@ -35,9 +35,7 @@ impl App {
         };
         let button = self.buttons.iter().find(|(area, _)| area.contains(at));
         match (cue, &self.dialog) {
-            (Cue::Click(_), _) if button.is_some() => {
-                self.press(&button.map(|(_, name)| name.clone()).unwrap_or_default());
-            }
+            (Cue::Click(_), _) if let Some((_, key)) = button => _ = self.press(&key.clone()),
             (Cue::Wheel(..), Some(Dialog::Prompt { .. })) => self.cue(cue),
             (_, None) if self.model.area.contains(at) => self.cue(cue),
             _ => {}

@@ -1,5 +1,7 @@
 //! The World page: its views, moving about, the editor on a real world, and the seed browser.
 
+use std::assert_matches;
+
 use crossterm::event::MouseButton::Left;
 use crossterm::event::MouseEventKind::{Down, Drag, ScrollDown};
 use ratatui::style::Color;
@@ -55,9 +57,9 @@ fn the_map_keeps_to_the_colours_that_the_terminal_has() {
         rig.app.model.depth = Some(depth);
         rig.buffer()[(3, 6)].bg
     };
-    assert!(matches!(colour(Depth::True), Color::Rgb(..)));
-    assert!(matches!(colour(Depth::Indexed), Color::Indexed(16..)));
-    assert!(matches!(colour(Depth::Sixteen), Color::Indexed(..16)));
+    assert_matches!(colour(Depth::True), Color::Rgb(..));
+    assert_matches!(colour(Depth::Indexed), Color::Indexed(16..));
+    assert_matches!(colour(Depth::Sixteen), Color::Indexed(..16));
 }
 
 #[test]

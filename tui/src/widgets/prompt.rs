@@ -114,7 +114,7 @@ impl Prompt {
     }
 
     fn offer(&mut self) {
-        self.offers = self.completer.as_ref().map(|it| it(self.text())).unwrap_or_default();
+        self.offers = self.completer.as_ref().map_or_default(|it| it(self.text()));
         self.chosen = None;
     }
 

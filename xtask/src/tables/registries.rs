@@ -24,7 +24,7 @@ impl Contents {
         let login = source.table(registry.from.unwrap_or(release), "loginPacket")?;
         let rows = login["dimensionCodec"][format!("minecraft:{}", registry.name)].list("entries");
         let entries = rows?.iter().map(|row| {
-            let name = row.text("key")?.trim_start_matches("minecraft:").to_owned();
+            let name = row.text("key")?.trim_prefix("minecraft:").to_owned();
             Ok(Entry { name, nbt: row["value"].clone(), overrides_core_pack: false })
         });
         let mut contents = Self { registry, entries: entries.collect::<Result<_>>()? };

@@ -102,7 +102,7 @@ fn change(
 
 /// As it is typed.
 fn name(key: impl ValueEnum) -> String {
-    key.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    key.to_possible_value().map_or_default(|value| value.get_name().to_owned())
 }
 
 fn show(value: &Value) -> String {

@@ -126,7 +126,7 @@ fn draw_history(frame: &mut Frame, area: Rect, history: &mut History) {
     let inside = widgets::panel(frame, area, &history.title, &history.table.figure());
     let width = usize::from(inside.width);
     // The table cuts long rows short, so the selected one is given in full.
-    let selected = history.table.selected().map(|it| describe(&it.2)).unwrap_or_default();
+    let selected = history.table.selected().map_or_default(|it| describe(&it.2));
     let mut foot = Text::from_iter(textwrap::wrap(&selected, width));
     foot.lines.resize(2, Line::default());
     let notes = history.notes.iter().flat_map(|note| textwrap::wrap(note, width));

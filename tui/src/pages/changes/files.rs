@@ -88,11 +88,11 @@ fn restore(new: Snapshot, keep_in: PathBuf, cx: &mut Context<State>) -> Outcome 
 
 /// No shell stands between, so `~` and the quotes around a dropped file are dealt with here.
 fn parse_path(text: &str) -> Outcome<PathBuf> {
-    let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote);
+    let unquoted = |quote| text.strip_circumfix(quote, quote);
     let path = Path::new(unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text));
     match path.strip_prefix("~") {
         Ok(rest) => Ok(std::env::home_dir().ok_or("write the path without ~")?.join(rest)),
-        Err(_) if path.as_os_str().is_empty() => Err("give the name of a file".into()),
+        Err(_) if path.is_empty() => Err("give the name of a file".into()),
         Err(_) => Ok(path.into()),
     }
 }

@@ -54,7 +54,7 @@ impl Row {
             name: watch.name.clone(),
             mood,
             sentence: watch.fault.clone().filter(|_| watch.info.is_none()).unwrap_or(sentence),
-            world: watch.info.as_ref().map(|info| describe_spec(&info.spec)).unwrap_or_default(),
+            world: watch.info.as_ref().map_or_default(|info| describe_spec(&info.spec)),
             status: (watch.info.is_some() && watch.fault.is_none()).then(|| watch.status.clone()),
             is_live: watch.mode == Mode::Live,
             tick_times,

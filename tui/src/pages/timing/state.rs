@@ -31,7 +31,7 @@ impl State {
             Some(last) if now.uptime_ms > last.uptime_ms => {
                 let micros = Work::ALL.map(|it| now.totals[it].saturating_sub(last.totals[it]));
                 self.spans.push_back(Span { millis: now.uptime_ms - last.uptime_ms, micros });
-                self.spans.drain(..self.spans.len().saturating_sub(READINGS));
+                self.spans.retain_back(READINGS);
             }
             _ => {}
         }

@@ -119,7 +119,7 @@ impl Position {
             (View::Slice, Slicing::WestToEast) => self.slicing = Slicing::NorthToSouth,
             (View::Slice, Slicing::NorthToSouth) => self.slicing = Slicing::Level,
             (View::Slice, Slicing::Level) => self.slicing = Slicing::WestToEast,
-            _ => self.is_cut = !self.is_cut,
+            _ => self.is_cut.toggle(),
         }
         self.center = self.cursor;
     }

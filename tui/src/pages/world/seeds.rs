@@ -29,7 +29,7 @@ pub fn turn(state: &mut State, turn: Turn, cx: &mut Context<State>) -> Outcome {
             spec.generator = names[place.map_or(0, |it| (it + 1) % names.len())].try_into()?;
             // Options belong to the generator that they were given for.
             let given = cx.scene.seed.filter(|given| given.generator == spec.generator);
-            spec.options = given.map(|given| given.options.clone()).unwrap_or_default();
+            spec.options = given.map_or_default(|given| given.options.clone());
         }
     }
     state.open(spec, cx)

@@ -123,7 +123,7 @@ impl<R> Table<R> {
     }
 
     pub fn reverse(&mut self) {
-        self.is_reversed ^= true;
+        self.is_reversed.toggle();
         self.sort_again();
     }
 
