@@ -43,17 +43,24 @@ pub(super) struct Kinds {
 
 impl Kinds {
     pub fn count(states: impl Iterator<Item = BlockState>) -> Self {
-        let mut of_state = vec![0u32; 1 << u16::BITS];
-        states.for_each(|state| of_state[usize::from(state.0)] += 1);
-        let seen = || (0..=u16::MAX).zip(&of_state).filter(|&(_, &count)| count > 0);
-        let kind = |state| Block::of(BlockState(state)).default_state();
+        let (mut of_state, mut seen) = (vec![0u32; 1 << u16::BITS], Vec::new());
+        states.for_each(|state| {
+            let count = &mut of_state[usize::from(state.0)];
+            if *count == 0 {
+                seen.push(state);
+            }
+            *count += 1;
+        });
+        let kind = |state| Block::of(state).default_state();
         let mut of_kind = BTreeMap::<_, u32>::new();
-        seen().for_each(|(state, count)| *of_kind.entry(kind(state)).or_default() += count);
+        for &state in &seen {
+            *of_kind.entry(kind(state)).or_default() += of_state[usize::from(state.0)];
+        }
         let mut blocks: Vec<_> = of_kind.keys().copied().collect();
         blocks.sort_by_key(|block| Reverse(of_kind[block]));
         let mut places = vec![0; of_state.len()];
-        for (state, _) in seen() {
-            places[usize::from(state)] =
+        for state in seen {
+            places[usize::from(state.0)] =
                 blocks.iter().take_while(|&&it| it != kind(state)).count() as u16;
         }
         Self { blocks, places }

@@ -103,20 +103,24 @@ fn ground_beside(frame: &Surroundings, index: usize) -> Option<Rgb> {
     sides.find(|&side| is_ground(&frame.cells[side])).map(|side| lit(frame, side))
 }
 
+fn swatch(ground: Rgb) -> Span<'static> {
+    Span::styled("  ", Style::new().bg(theme::rgb(ground)))
+}
+
 fn coloured(frame: &Surroundings) -> Ground {
     let span = |(index, cell)| {
         let own = lit(frame, index);
-        let dark = lighten(own, -35);
+        let dark = || lighten(own, -35);
         let (text, ink, ground) = match Look::of(state(cell)).form {
-            _ if is_wall(frame, cell) => ("▒▒", dark, own),
-            Form::Speck => ("''", own, ground_beside(frame, index).unwrap_or(dark)),
-            _ => ("  ", own, own),
+            _ if is_wall(frame, cell) => ("▒▒", dark(), own),
+            Form::Speck => ("''", own, ground_beside(frame, index).unwrap_or_else(dark)),
+            // Ink that draws nothing would nearly double what the terminal is sent.
+            _ => return swatch(own),
         };
         Span::styled(text, Style::new().fg(theme::rgb(ink)).bg(theme::rgb(ground)))
     };
     let key = color_legend(frame.cells.iter().map(state)).keys.into_iter();
-    let key =
-        key.map(|it| (Span::styled("  ", Style::new().bg(theme::rgb(it.sample))), it.meaning));
+    let key = key.map(|it| (swatch(it.sample), it.meaning));
     (frame.cells.iter().enumerate().map(span).collect(), key.collect())
 }
 

@@ -79,7 +79,10 @@ fn draw_cells(frame: &mut Frame, pane: Rect, view: &Surroundings, cells: &Cells)
             span.as_ref().filter(|_| (0..columns).contains(&column) && (0..rows).contains(&row))
         {
             let (x, y) = (pane.x + CELL_WIDTH * column as u16, pane.y + row as u16);
-            frame.buffer_mut().set_span(x, y, span, CELL_WIDTH);
+            // Each character is one column wide, and measuring thousands of them would be slow.
+            for (x, symbol) in (x..x + CELL_WIDTH).zip(span.content.chars()) {
+                frame.buffer_mut()[(x, y)].set_char(symbol).set_style(span.style);
+            }
         }
     }
 }
