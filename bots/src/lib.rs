@@ -13,7 +13,7 @@ pub use client::{Client, Tally};
 pub use crowd::{Crowd, Mishap, Report, Stop};
 pub use error::BotError;
 pub use ground::Atlas;
-pub use life::{Pace, Spot};
+pub use life::{Pace, Spot, Sprint};
 
 /// Runs clients on this thread. `work` may start more of them with `tokio::task::spawn_local`.
 pub fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use tinore_core::wire::{Serverbound, VERSIONS};
 use tinore_schemas::{BlockPos, BlockState, EntityPos, Item, ItemStack, PlayerName, PlayerRecord};
-use tinore_schemas::{Rotation, Ticks};
+use tinore_schemas::{ChunkPos, Rotation, Ticks};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval, timeout};
 
 use self::connection::Connection;
@@ -161,6 +161,10 @@ impl Client {
     /// `None` in a chunk that the client does not hold.
     pub fn block(&self, pos: BlockPos) -> Option<BlockState> {
         self.ground.block(pos)
+    }
+
+    pub fn holds(&self, chunk: ChunkPos) -> bool {
+        self.ground.holds(chunk)
     }
 
     pub fn players_in_sight(&self) -> usize {

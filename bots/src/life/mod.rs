@@ -10,3 +10,4 @@ mod sprint;
 pub use legs::Pace;
 pub use route::Spot;
 pub(crate) use routine::Routine;
+pub use sprint::Sprint;
