@@ -9,9 +9,10 @@ MEMORY {
     DEVICES : ORIGIN = 0x80400000, LENGTH = 5M
 }
 
-/* In no section, so that a reset leaves them. Benchmarks read the second by its address. */
+/* In no section, so that a reset leaves them. Tests and benchmarks read the counts by address. */
 _retained = 0x81000000;
 _busy_instructions = 0x81001000;
+_busy_by_millisecond = 0x81002000;
 
 SECTIONS {
     .text : { KEEP(*(.text.start)) *(.text .text.*) } > ROM

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tinore_schemas::Profile;
 use wait4::Wait4;
 use xtask::shell;
 
@@ -16,6 +17,17 @@ use crate::player::Player;
 
 /// No test uses it, and no table was trained on it.
 pub const SEED: u64 = 7_310_442_905;
+/// What changes are made of. None of them is ever terrain.
+pub const BLOCKS: [&str; 8] = [
+    "oak_planks",
+    "cobblestone",
+    "glass",
+    "torch",
+    "stone_bricks",
+    "white_wool",
+    "oak_log[axis=x]",
+    "oak_stairs[facing=east]",
+];
 
 /// A folder with a new world in it.
 pub struct Bench<'a> {
@@ -25,10 +37,15 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(tinore: &'a Path) -> Result<Self> {
+        Self::with_profile(tinore, Profile::Desktop)
+    }
+
+    pub fn with_profile(tinore: &'a Path, profile: Profile) -> Result<Self> {
         // Beside the binary, as the system's temporary folder may be in RAM, where syncs are free.
         let folder = tempfile::tempdir_in(tinore.parent().context("the binary is in no folder")?)?;
         let bench = Self { tinore, folder };
-        shell::output(&mut bench.command(&format!("new world --seed {SEED}")))?;
+        let new = format!("new world --seed {SEED} --profile {}", profile.name());
+        shell::output(&mut bench.command(&new))?;
         Ok(bench)
     }
 
@@ -90,16 +107,6 @@ impl<'a> Bench<'a> {
 
     /// A hundred changes to a chunk, scattered over its sixteen layers from y = 128, of eight blocks.
     pub fn write_changes(&self, count: u64) -> Result<()> {
-        const BLOCKS: [&str; 8] = [
-            "oak_planks",
-            "cobblestone",
-            "glass",
-            "torch",
-            "stone_bricks",
-            "white_wool",
-            "oak_log[axis=x]",
-            "oak_stairs[facing=east]",
-        ];
         let mut file = BufWriter::new(File::create(self.path().join("changes.csv"))?);
         writeln!(file, "dimension,x,y,z,block")?;
         let mut random = 1u64;

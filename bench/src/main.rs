@@ -1,5 +1,8 @@
 //! `cargo xtask bench`: measures the figures of docs/performance.md, a part at a time.
 
+// Its serial port is a pseudo-terminal.
+#[cfg(unix)]
+mod board;
 // It reads a process's time and memory from /proc.
 #[cfg(target_os = "linux")]
 mod dashboard;
@@ -31,6 +34,18 @@ struct Part {
 
 const EXACT: &str = "exact";
 const PARTS: &[Part] = &[
+    #[cfg(unix)]
+    Part {
+        name: "board",
+        measure: |tinore| board::Load::EightPlayers.measure(tinore),
+        targets: |_| board::Load::EightPlayers.targets(),
+    },
+    #[cfg(unix)]
+    Part {
+        name: "full_board",
+        measure: |tinore| board::Load::FullBoard.measure(tinore),
+        targets: |_| board::Load::FullBoard.targets(),
+    },
     Part { name: "toolkit", measure: toolkit::measure, targets: toolkit::targets },
     Part { name: "maps", measure: maps::measure, targets: |_| maps::targets() },
     Part { name: "link", measure: link::measure, targets: |_| link::targets().collect() },

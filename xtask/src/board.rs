@@ -24,25 +24,41 @@ const MACHINE: &str = "-M virt -m 32M -cpu rv32,a=false,f=false,d=false -bios no
 pub struct Options {
     /// Where players join; port 0 picks one
     #[arg(long, value_name = "ADDR:PORT", default_value = "127.0.0.1:25565")]
-    bind: SocketAddrV4,
+    pub bind: SocketAddrV4,
     /// Where to offer the admin port, which answers once the board has a key
     #[arg(long, value_name = "ADDR:PORT")]
-    admin: Option<SocketAddrV4>,
+    pub admin: Option<SocketAddrV4>,
     /// The flash image, created if missing
     #[arg(long, value_name = "FILE", default_value = "board.flash")]
-    flash: PathBuf,
+    pub flash: PathBuf,
     /// A symlink to make to the serial port; on Windows, one end of a pair of COM ports
     #[arg(long, value_name = "PATH")]
-    serial: Option<PathBuf>,
+    pub serial: Option<PathBuf>,
     /// Run this build instead of making one
     #[arg(long, value_name = "FILE")]
-    image: Option<PathBuf>,
+    pub image: Option<PathBuf>,
     /// More arguments for QEMU
     #[arg(last = true)]
-    qemu: Vec<String>,
+    pub qemu: Vec<String>,
+}
+
+/// A board that is wired up, and not yet powered.
+pub struct Wired {
+    pub qemu: Command,
+    pub game: SocketAddrV4,
+    pub admin: Option<SocketAddrV4>,
 }
 
 pub fn run(options: Options) -> Result<()> {
+    let serial = options.serial.clone();
+    let Wired { qemu, game, admin } = wire(options)?;
+    serial.inspect(|path| eprintln!("Serial: {}", path.display()));
+    admin.inspect(|admin| eprintln!("Admin: {admin}"));
+    eprintln!("Game: {game} (Ctrl-C cuts the power)");
+    hand_over(qemu)
+}
+
+pub fn wire(options: Options) -> Result<Wired> {
     let mut qemu = riscv::qemu()?;
     let image = options.image.map_or_else(|| firmware::QEMU.build(), Ok)?;
     let game = choose_port(options.bind)?;
@@ -61,11 +77,7 @@ pub fn run(options: Options) -> Result<()> {
         Some(path) => attach_serial(&mut qemu, path)?,
         None => _ = qemu.args(["-serial", "null"]),
     }
-
-    options.serial.inspect(|path| eprintln!("Serial: {}", path.display()));
-    admin.inspect(|admin| eprintln!("Admin: {admin}"));
-    eprintln!("Game: {game} (Ctrl-C cuts the power)");
-    hand_over(qemu)
+    Ok(Wired { qemu, game, admin })
 }
 
 /// QEMU's own complaint about a port does not give the cause.

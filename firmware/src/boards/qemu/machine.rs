@@ -6,10 +6,10 @@ use core::arch::{asm, global_asm};
 
 use embassy_executor::{Spawner, raw};
 use portable_atomic::Ordering::Relaxed;
-use portable_atomic::{AtomicBool, AtomicU8, AtomicU32};
+use portable_atomic::{AtomicBool, AtomicU8};
 use static_cell::StaticCell;
 
-use super::{clock, uart, virtio};
+use super::{clock, meter, uart, virtio};
 use crate::reset::NOTE_LEN;
 
 const INTERRUPTS_ON: u32 = 1 << 3;
@@ -25,13 +25,9 @@ const RESET: u32 = 0x7777;
 unsafe extern "C" {
     #[link_name = "_retained"]
     pub safe static RETAINED: [AtomicU8; NOTE_LEN];
-    /// Instructions since power-on, sleep left out, modulo 2^32. It needs `-icount shift=0`.
-    #[link_name = "_busy_instructions"]
-    safe static BUSY_INSTRUCTIONS: AtomicU32;
 }
 
 static HAS_WORK: AtomicBool = AtomicBool::new(false);
-static AWAKE_SINCE: AtomicU32 = AtomicU32::new(0);
 
 global_asm!(
     ".section .text.start",
@@ -105,7 +101,7 @@ pub fn enable_interrupts() {
         Register::at(PLIC + 4 * source as usize).write(1u32);
         ENABLED.write(ENABLED.read() | 1 << source);
     }
-    AWAKE_SINCE.store(instructions(), Relaxed);
+    meter::start();
     // SAFETY: the handlers are in place, and no critical section is open.
     unsafe {
         asm!("csrw mie, {}", in(reg) 1u32 << TIMER | 1 << EXTERNAL);
@@ -136,21 +132,13 @@ pub fn sleep_until(mut is_done: impl FnMut() -> bool) {
     while !critical_section::with(|_| {
         let is_done = is_done();
         if !is_done {
-            let busy = instructions().wrapping_sub(AWAKE_SINCE.load(Relaxed));
-            BUSY_INSTRUCTIONS.fetch_add(busy, Relaxed);
+            meter::stop();
             // SAFETY: it only waits.
             unsafe { asm!("wfi") };
-            AWAKE_SINCE.store(instructions(), Relaxed);
+            meter::start();
         }
         is_done
     }) {}
-}
-
-fn instructions() -> u32 {
-    let count;
-    // SAFETY: it only reads a counter.
-    unsafe { asm!("csrr {}, minstret", out(reg) count) };
-    count
 }
 
 pub fn reset() -> ! {

@@ -3,6 +3,7 @@
 mod clock;
 mod flash;
 mod machine;
+mod meter;
 mod network;
 mod radio;
 mod uart;
