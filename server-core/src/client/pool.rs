@@ -11,8 +11,8 @@ use crate::wire::chunk::{self, ChunkScratch, Remainder};
 use crate::wire::{VERSIONS, Version};
 use crate::{Memory, Platform};
 
-/// Chunks prepared in one slice of background work, each for every version.
-const PREPARED_AT_ONCE: usize = 4;
+/// Chunks prepared in one slice of background work.
+const PREPARED_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PoolEntry {
@@ -75,7 +75,8 @@ impl<M: Memory> ChunkPool<M> {
         self.prepared_radius.is_some()
     }
 
-    /// Makes a few more packets of the spawn area.
+    /// Makes a few more packets of the spawn area, for one version: all would be a third of an idle
+    /// server's memory.
     pub fn prepare<P: Platform>(&mut self, game: &mut Game<P>) {
         let Some(radius) = self.prepared_radius else { return };
         let centre = ChunkKey::new(Dimension::Overworld, game.spawn.chunk());
@@ -83,9 +84,7 @@ impl<M: Memory> ChunkPool<M> {
         let rest = NEAREST_FIRST.iter().enumerate().skip(self.prepared);
         let mut rest = rest.filter(|&(_, &offset)| area.contains(area.at(offset)));
         for (index, &offset) in rest.by_ref().take(PREPARED_AT_ONCE) {
-            for version in VERSIONS {
-                self.packet(game, version, area.at(offset));
-            }
+            self.packet(game, &VERSIONS[0], area.at(offset));
             self.prepared = index + 1;
         }
         self.prepared_radius = rest.next().map(|_| radius);
