@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -219,17 +219,9 @@ impl FolderLock {
     }
 
     /// Tells other commands where the admin port is, until the lock is dropped.
-    /// Returns the address as they will see it.
-    pub fn publish_address(&self, mut address: SocketAddr) -> Result<SocketAddr, FolderError> {
-        if address.ip().is_unspecified() {
-            address.set_ip(match address {
-                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
-                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
-            });
-        }
+    pub fn publish_address(&self, address: SocketAddr) -> Result<(), FolderError> {
         let path = self.folder.0.join(ADDRESS);
-        write_passing(&path, format!("{address}\n").as_bytes()).map_err(FolderError::at(&path))?;
-        Ok(address)
+        write_passing(&path, format!("{address}\n").as_bytes()).map_err(FolderError::at(&path))
     }
 
     fn withdraw_address(&self) {

@@ -14,4 +14,5 @@ pub use builder::Builder;
 pub use draft::Draft;
 pub use folder::{Access, Folder, FolderError, FolderLock};
 pub use local::LocalServer;
-pub use serve::{Port, ServeError, ServeOptions, Serving, Stopper, serve};
+pub use serve::{Port, allow_many_sockets, reachable};
+pub use serve::{ServeError, ServeOptions, Serving, Stopper, serve};

@@ -1,9 +1,7 @@
-//! `tinore bots`, and the bots of `serve --bots`: players who need no Minecraft.
+//! `tinore bots`: players who need no Minecraft.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
-use std::sync::atomic::Ordering;
-use std::thread::{self, JoinHandle};
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -11,17 +9,13 @@ use indicatif::{HumanBytes, HumanCount};
 use serde_json::{Value, json};
 use signal_hook::consts::TERM_SIGNALS;
 use tinore_bots::{Crowd, Mishap, Report, Stop};
-use tinore_desktop::Folder;
-use tinore_link::Target;
+use tinore_desktop::{allow_many_sockets, reachable};
 use tinore_schemas::PlayerName;
 use tinore_schemas::admin::GAME_PORT;
 
 use crate::confirm::Plan;
 use crate::global::Global;
 use crate::output::{Reported, count, note, printable, report, usage_error};
-
-/// Not that of `tinore bots`, so that those can join a server that has bots of its own.
-const RESIDENT_PREFIX: &str = "demo";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,16 +41,6 @@ fn parse_server(text: &str) -> Result<SocketAddr, &'static str> {
     let found = text.to_socket_addrs().or_else(|_| (text, GAME_PORT).to_socket_addrs());
     let found = found.ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.map(reachable).ok_or("give a server's address and game port, such as localhost:25565")
-}
-
-/// Where this machine reaches a server that listens on all of its addresses.
-fn reachable(mut address: SocketAddr) -> SocketAddr {
-    match address {
-        _ if !address.ip().is_unspecified() => {}
-        SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
-        SocketAddr::V6(_) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
-    }
-    address
 }
 
 fn parse_count(text: &str) -> Result<u16, String> {
@@ -100,20 +84,6 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let facts = to_json(&crowd, &outcome);
     report(global, &facts, to_words(&crowd, &outcome))?;
     if outcome.mishaps.is_empty() { Ok(()) } else { Err(Reported.into()) }
-}
-
-/// Many systems start a program with room for 256 or 1,024. If this fails, the bots that find no
-/// socket say so.
-fn allow_many_sockets() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        // macOS has no maximum, yet refuses more than this.
-        const OPEN_MAX: u64 = 10_240;
-        let limit = getrlimit(Resource::Nofile);
-        let current = limit.current.map(|now| now.max(limit.maximum.unwrap_or(OPEN_MAX)));
-        setrlimit(Resource::Nofile, Rlimit { current, ..limit }).ok();
-    }
 }
 
 /// The median and the greatest.
@@ -195,39 +165,4 @@ fn to_words(crowd: &Crowd, report: &Report) -> String {
         ));
     }
     lines.join("\n")
-}
-
-/// The bots of `serve --bots`. The server's own log says what becomes of them.
-pub struct Residents {
-    crowd: Crowd,
-    stop: Stop,
-    thread: JoinHandle<std::io::Result<Report>>,
-}
-
-impl Residents {
-    pub fn start(game: SocketAddr, count: u16, may_build: bool) -> Self {
-        allow_many_sockets();
-        let prefix = PlayerName::new(RESIDENT_PREFIX).expect("it is a name");
-        let crowd = Crowd { address: reachable(game), count, prefix, duration: None, may_build };
-        let stop = Stop::default();
-        let (their_crowd, their_stop) = (crowd.clone(), stop.clone());
-        let thread = thread::spawn(move || their_crowd.run(&their_stop));
-        Self { crowd, stop, thread }
-    }
-
-    /// For a server that has stopped. It sent the bots away with whatever they had dug, and
-    /// would keep their places for good.
-    pub fn forget(self, folder: &Folder) -> anyhow::Result<()> {
-        self.stop.store(true, Ordering::Relaxed);
-        self.thread.join().ok().transpose().context("the bots could not start")?;
-        let names: Vec<_> = (0..self.crowd.count).map(|index| self.crowd.name(index)).collect();
-        let mut world = Target::Folder(folder.clone()).connect()?;
-        for player in world.all_players()?.into_iter().filter(|it| names.contains(&it.name)) {
-            // What a bot that does not dig holds is somebody's, and it gives that back next time.
-            if self.crowd.may_build || !player.owns_anything() {
-                world.forget_player(player.name)?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -19,7 +19,7 @@ use tokio::task::LocalSet;
 
 use self::connection::accept;
 use self::hub::Hub;
-pub use self::port::Port;
+pub use self::port::{Port, allow_many_sockets, reachable};
 use crate::storage::{self, HostWorld};
 use crate::{FolderError, FolderLock, platform};
 
@@ -81,6 +81,7 @@ pub fn serve<G: Generator + 'static>(
     on_ready: impl FnOnce(Serving),
 ) -> Result<(), ServeError> {
     let ServeOptions { game, admin, view_distance, max_players, stop_on_hangup } = options;
+    allow_many_sockets();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(ServeError::Start)?;
     let _context = runtime.enter();
@@ -91,11 +92,13 @@ pub fn serve<G: Generator + 'static>(
     let options = Options { admin_key: Some(key.clone()), view_distance, max_players };
     let (server, clock) = platform::start(world, memory, options);
     let hub = Rc::new(Hub::new(server, clock));
-    hub.call(|server, now| server.handle_timeout(now));
+    // Learns the first deadline, and leaves the work until the ports are open.
+    hub.call(|_, _| ());
 
     // Whoever finds the game port open can count on the admin port.
     let (admin_listener, admin) = admin.open().map_err(ServeError::Start)?;
-    let local_admin = lock.publish_address(admin)?;
+    let local_admin = reachable(admin);
+    lock.publish_address(local_admin)?;
     let (game_listener, game) = game.open().map_err(ServeError::Start)?;
     on_ready(Serving { game, admin, local_admin, key, stopper: stopper.clone() });
 

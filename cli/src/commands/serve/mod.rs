@@ -1,30 +1,29 @@
 //! `tinore serve`: runs a world, with its dashboard or its log.
 
-use std::io::{self, IsTerminal};
+mod display;
+mod residents;
+
+use std::io;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, anyhow};
 use serde_json::json;
 use tinore_core::most_players;
 use tinore_core::wire::SupportedReleases;
 use tinore_desktop::storage::HostWorld;
-use tinore_desktop::{Folder, FolderLock, Port, ServeOptions, Serving};
-use tinore_link::{Follower, LinkError, Target};
-use tinore_schemas::admin::Topics;
+use tinore_desktop::{Folder, FolderLock, Port, ServeOptions};
+use tinore_link::Target;
 
-use super::bots::Residents;
+use self::display::{Dashboard, can_draw, start_log};
+use self::residents::Residents;
 use super::config::{parse_max_players, parse_view_distance};
-use super::monitor;
 use super::new::{NewWorld, WorldArgs};
 use super::status::describe_spec;
 use crate::args::check_profile;
 use crate::confirm::Plan;
 use crate::global::Global;
-use crate::output::{count, note, print_json, usage_error};
+use crate::output::{count, note, usage_error};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,8 +72,8 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     let (game, admin) = (reserve(args.bind, "--bind")?, reserve(args.admin, "--admin")?);
     let is_new = existing.is_none();
     let profile = existing.as_ref().map(|(_, world)| world.profile()).or(args.world.profile);
-    let places =
-        most_players(profile.unwrap_or_default()).min(args.max_players.unwrap_or(u16::MAX));
+    let capacity = most_players(profile.unwrap_or_default());
+    let places = capacity.min(args.max_players.unwrap_or(u16::MAX));
     if args.bots > places {
         let why =
             format!("this server has places for {}; ask for fewer --bots", count(places, "player"));
@@ -94,20 +93,23 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
         }
     };
     note!("World: {folder} ({}, profile {})", describe_spec(world.spec()), world.profile().name());
+    if args.max_players.is_some_and(|wanted| wanted > capacity) {
+        note!("Players: at most {capacity}, which is all that this profile holds");
+    }
 
     let has_dashboard = can_draw() && !args.headless && !global.json;
     let Args { view_distance, mut max_players, bots, .. } = args;
     if bots > 0 {
         // The places that the owner has set are for people.
         max_players.get_or_insert(world.state().settings.max_players.saturating_add(bots));
-        note!("Bots: {bots}, who {}", describe_bots(is_new, bots == places));
+        note!("Bots: {bots}, who {}", residents::describe(is_new, bots == places));
     }
     let options =
         ServeOptions { game, admin, view_distance, max_players, stop_on_hangup: has_dashboard };
     let (mut dashboard, mut residents) = (None, None);
     let result = tinore_desktop::serve(&lock, world, options, |serving| {
         note!("Admin: {}", serving.admin);
-        note!("Game: {} {}", serving.game, how_to_join(serving.game, &own_addresses()));
+        note!("Game: {} {}", serving.game, how_to_join(serving.game, own_addresses));
         residents = (bots > 0).then(|| Residents::start(serving.game, bots, is_new));
         match has_dashboard {
             true => dashboard = Some(Dashboard::open(folder.clone(), serving)),
@@ -122,31 +124,11 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<()> {
     shown.and(forgotten.context("the world still remembers its bots; see `tinore players --all`"))
 }
 
-fn describe_bots(may_build: bool, take_every_place: bool) -> String {
-    let work =
-        if may_build { "dig and build in this new world" } else { "change nothing in this world" };
-    let room = if take_every_place {
-        ", and leave no place for a person; ask for fewer to join them"
-    } else {
-        ""
-    };
-    format!("{work}{room}")
-}
-
 fn open(lock: FolderLock, args: &WorldArgs) -> anyhow::Result<(FolderLock, HostWorld)> {
     let world: HostWorld = lock.open()?;
     args.spec.check(world.spec())?;
     check_profile(args.profile, world.profile())?;
     Ok((lock, world))
-}
-
-fn can_draw() -> bool {
-    // A shell's background job that takes over the terminal is suspended, server and all.
-    #[cfg(unix)]
-    if rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|it| it != rustix::process::getpgrp()) {
-        return false;
-    }
-    io::stdin().is_terminal() && io::stdout().is_terminal()
 }
 
 fn reserve(address: SocketAddr, option: &str) -> anyhow::Result<Port> {
@@ -166,59 +148,13 @@ fn own_addresses() -> Vec<IpAddr> {
     all.filter(|ip| matches!(ip, IpAddr::V4(ip) if ip.is_private())).collect()
 }
 
-fn how_to_join(game: SocketAddr, own_addresses: &[IpAddr]) -> String {
+fn how_to_join(game: SocketAddr, own_addresses: impl Fn() -> Vec<IpAddr>) -> String {
     let mut places = vec![game.to_string()];
     if game.ip().is_unspecified() {
-        places = own_addresses.iter().map(|ip| format!("{ip}:{}", game.port())).collect();
+        places = own_addresses().iter().map(|ip| format!("{ip}:{}", game.port())).collect();
         places.insert(0, format!("localhost:{}", game.port()));
     }
     format!("(join with Minecraft Java {SupportedReleases} at {})", places.join(" or "))
-}
-
-/// On a thread that nobody waits for, so that a reader who stalls holds up no tick and no save.
-fn start_log(serving: Serving, as_json: bool) {
-    let target = Target::Tcp { address: serving.local_admin.to_string(), key: serving.key };
-    let follow = move || -> Result<std::convert::Infallible, LinkError> {
-        let mut follower = Follower::start(target, Topics { logs: true, ..Topics::default() })?;
-        loop {
-            let event = follower.next_event(|| {})?;
-            match as_json {
-                // The server outlives a reader who has seen enough.
-                true => _ = print_json(&monitor::to_json(&event)),
-                false => note!("{}", monitor::to_line(&event)),
-            }
-        }
-    };
-    thread::spawn(|| {
-        let Err(error) = follow();
-        note!("The log is no longer shown: {error}");
-    });
-}
-
-struct Dashboard {
-    thread: JoinHandle<io::Result<()>>,
-    stop: Arc<AtomicBool>,
-}
-
-impl Dashboard {
-    /// However the dashboard ends, the server then stops.
-    fn open(folder: Folder, serving: Serving) -> Self {
-        let stop = Arc::new(AtomicBool::new(false));
-        let options =
-            tinore_tui::Options { serving: Some(serving.game), stop: stop.clone(), seed: None };
-        let shown = thread::spawn(|| tinore_tui::run(vec![Target::Folder(folder)], options));
-        let thread = thread::spawn(move || {
-            let result = shown.join().unwrap_or_else(|_| Err(io::Error::other("it crashed")));
-            serving.stopper.stop();
-            result
-        });
-        Self { thread, stop }
-    }
-
-    fn close(self) -> anyhow::Result<()> {
-        self.stop.store(true, Ordering::Relaxed);
-        self.thread.join().unwrap_or(Ok(())).context("the dashboard failed; try --headless")
-    }
 }
 
 #[cfg(test)]
@@ -227,10 +163,10 @@ mod tests {
 
     #[test]
     fn a_server_on_all_interfaces_names_addresses_that_can_be_typed() {
-        let own = ["192.168.1.5".parse().unwrap()];
-        let advice = how_to_join("0.0.0.0:25565".parse().unwrap(), &own);
+        let own = || vec!["192.168.1.5".parse().unwrap()];
+        let advice = how_to_join("0.0.0.0:25565".parse().unwrap(), own);
         assert!(advice.ends_with("at localhost:25565 or 192.168.1.5:25565)"), "{advice}");
-        let advice = how_to_join("127.0.0.1:4000".parse().unwrap(), &own);
+        let advice = how_to_join("127.0.0.1:4000".parse().unwrap(), own);
         assert!(
             advice.contains("1.21.7 to 26.1.2") && advice.ends_with("at 127.0.0.1:4000)"),
             "{advice}"
