@@ -1,6 +1,6 @@
 //! Times the dashboard's World and Changes pages on a pseudo-terminal, against a server with 200,000 changes.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::Command;
@@ -8,13 +8,14 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, Winsize};
 use xtask::figures::Figure;
 
-use crate::harness::{Bench, Process};
+use crate::harness::{Bench, Process, median, micros};
+use crate::usage::Pid;
 
 const SIZE: Winsize = Winsize { ws_col: 200, ws_row: 60, ws_xpixel: 0, ws_ypixel: 0 };
 const CHANGES: u64 = 200_000;
@@ -57,8 +58,8 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     let _server = bench.serve_a_player()?;
     let top = bench.command("top -t world");
     let firsts = (0..RUNS).map(|_| Ok(Dashboard::open(&top)?.1));
-    let mut firsts = firsts.collect::<Result<Vec<_>>>()?;
-    let mut figures = vec![(FIRST_FRAME.into(), micros(*firsts.select_nth_unstable(RUNS / 2).1))];
+    let firsts = firsts.collect::<Result<Vec<_>>>()?;
+    let mut figures = vec![(FIRST_FRAME.into(), micros(median(firsts)))];
 
     let (mut dashboard, _) = Dashboard::open(&top)?;
     thread::sleep(Duration::from_secs(1));
@@ -78,10 +79,8 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
 
     // The isometric view holds the most, and the player is in sight of the spawn point.
     ["v", "v", "-", "-", "g"].into_iter().try_for_each(|keys| dashboard.press(keys).map(drop))?;
-    let before = dashboard.cpu_time()?;
-    thread::sleep(LEFT_OPEN);
-    let used = dashboard.cpu_time()?.saturating_sub(before);
-    figures.push((IDLE_CPU.into(), micros(used) / LEFT_OPEN.as_secs()));
+    let pid = Pid(dashboard.process.0.id());
+    figures.push((IDLE_CPU.into(), pid.cpu_us_per_s(LEFT_OPEN)?));
 
     dashboard.press(CHANGES_PAGE)?;
     thread::sleep(Duration::from_secs(2));
@@ -94,14 +93,10 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     for page in TOUR.chars() {
         dashboard.keyboard.write_all(page.to_string().as_bytes())?;
         thread::sleep(Duration::from_secs(1));
-        most = most.max(dashboard.resident_kib()?);
+        most = most.max(pid.resident_kib()?);
     }
     figures.push((TOUR_MEMORY.into(), most));
     Ok(figures)
-}
-
-fn micros(time: Duration) -> u64 {
-    time.as_micros() as u64
 }
 
 struct Dashboard {
@@ -159,21 +154,5 @@ impl Dashboard {
         let later = std::iter::from_fn(|| self.frames.recv_timeout(QUIET).ok());
         let picture = later.filter(|&(_, bytes)| bytes > PICTURE_BYTES).last();
         Ok([answered - start, picture.map_or(answered, |(shown, _)| shown) - start])
-    }
-
-    fn cpu_time(&self) -> Result<Duration> {
-        let mut total = Duration::ZERO;
-        for task in fs::read_dir(format!("/proc/{}/task", self.process.0.id()))? {
-            let figures = fs::read_to_string(task?.path().join("schedstat"))?;
-            total += Duration::from_nanos(figures.split(' ').next().unwrap_or_default().parse()?);
-        }
-        ensure!(!total.is_zero(), "this kernel does not count the time of threads");
-        Ok(total)
-    }
-
-    fn resident_kib(&self) -> Result<u64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.process.0.id()))?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-        Ok(line.context("the dashboard has ended")?.trim().parse()?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
@@ -9,7 +10,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use tinore_schemas::Profile;
 use wait4::Wait4;
 use xtask::shell;
 
@@ -37,15 +37,15 @@ pub struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(tinore: &'a Path) -> Result<Self> {
-        Self::with_profile(tinore, Profile::Desktop)
+        Self::with_options(tinore, "")
     }
 
-    pub fn with_profile(tinore: &'a Path, profile: Profile) -> Result<Self> {
+    /// With more options for `tinore new`.
+    pub fn with_options(tinore: &'a Path, options: &str) -> Result<Self> {
         // Beside the binary, as the system's temporary folder may be in RAM, where syncs are free.
         let folder = tempfile::tempdir_in(tinore.parent().context("the binary is in no folder")?)?;
         let bench = Self { tinore, folder };
-        let new = format!("new world --seed {SEED} --profile {}", profile.name());
-        shell::output(&mut bench.command(&new))?;
+        shell::output(&mut bench.command(&format!("new world --seed {SEED} {options}")))?;
         Ok(bench)
     }
 
@@ -55,7 +55,7 @@ impl<'a> Bench<'a> {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(self.tinore);
-        command.args(line.split(' ')).current_dir(&self.folder).env_remove("TINORE_TARGET");
+        command.args(line.split_whitespace()).current_dir(&self.folder).env_remove("TINORE_TARGET");
         command.env("TINORE_CONFIG_DIR", self.path().join("config"));
         command.env("TINORE_PORTS", "").env("TINORE_LAN_LIST", "127.0.0.1:0");
         command
@@ -85,14 +85,24 @@ impl<'a> Bench<'a> {
         self.time("changes load changes.csv -t world --yes").map(drop)
     }
 
+    pub fn exec(&self, command: &str) -> Result<()> {
+        shell::output(self.command("exec -t world").arg(command)).map(drop)
+    }
+
     /// Returns the server, and the address of its game port.
     pub fn serve(&self) -> Result<(Process, String)> {
-        let mut serve = self.command("serve world --headless --bind 127.0.0.1:0");
+        self.serve_with("").map(|(server, address)| (server, address.to_string()))
+    }
+
+    /// With more options for `tinore serve`.
+    pub fn serve_with(&self, options: &str) -> Result<(Process, SocketAddr)> {
+        let mut serve =
+            self.command(&format!("serve world --headless --bind 127.0.0.1:0 {options}"));
         let mut server = Process(serve.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?);
         let log = BufReader::new(server.0.stderr.take().context("the server has no log")?);
         let mut log = log.lines().map_while(Result::ok);
-        let address = log.find_map(|it| Some(it.strip_prefix("Game: ")?.split(' ').next()?.into()));
-        let address: String = address.context("the server did not start")?;
+        let address = log.find_map(|it| it.strip_prefix("Game: ")?.split(' ').next()?.parse().ok());
+        let address = address.context("the server did not start")?;
         thread::spawn(move || log.count());
         Ok((server, address))
     }
@@ -123,6 +133,17 @@ impl<'a> Bench<'a> {
         }
         Ok(file.flush()?)
     }
+}
+
+/// Of at least one value.
+pub fn median<T: Ord>(values: impl IntoIterator<Item = T>) -> T {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable();
+    values.swap_remove(values.len() / 2)
+}
+
+pub fn micros(time: Duration) -> u64 {
+    time.as_micros() as u64
 }
 
 /// Killed when it is dropped.

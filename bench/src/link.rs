@@ -1,4 +1,4 @@
-//! Times a player of the release `tinore` over real sockets: alone, beside a player who stalls or
+//! Times a player of the release `tinore` over real sockets: beside a player who stalls or
 //! floods, and with seven others behind a slow link.
 
 use std::io::{self, Write};
@@ -16,7 +16,6 @@ use crate::throttle::Throttle;
 
 /// At the default view distance of 10.
 const VIEW: usize = 21 * 21;
-const JOINS: usize = 5;
 const PROBE_FOR: Duration = Duration::from_secs(3);
 const PROBE_EVERY: Duration = Duration::from_millis(5);
 
@@ -50,19 +49,12 @@ const NEIGHBOURS: [Neighbour; 7] = [
     ("completion_flood", |_| vec![0, COMPLETE, 1, 1, b'/'], false, Duration::ZERO),
 ];
 
-const LOOPBACK_JOIN: &str = "link.loopback_view_us";
 const SLOW_JOIN: &str = "link.slow.worst_ground_us";
 
 pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     let bench = Bench::new(tinore)?;
     let (_server, address) = bench.serve()?;
-    let mut joins = [(); JOINS].map(|()| {
-        let start = Instant::now();
-        Player::join(&address, "Joiner").await_chunks(VIEW);
-        start.elapsed()
-    });
-    joins.sort();
-    let mut times = vec![(LOOPBACK_JOIN.into(), joins[JOINS / 2])];
+    let mut times = Vec::new();
     for neighbour in NEIGHBOURS {
         times.push((beside(neighbour.0), worst_beside(&address, neighbour)?));
     }
@@ -75,8 +67,8 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
 }
 
 pub fn targets() -> impl Iterator<Item = Figure> {
-    let joins = [(LOOPBACK_JOIN.into(), 50_000), (SLOW_JOIN.into(), 2_000_000)];
-    NEIGHBOURS.into_iter().map(|(name, ..)| (beside(name), 50_000)).chain(joins)
+    let join = [(SLOW_JOIN.into(), 2_000_000)];
+    NEIGHBOURS.into_iter().map(|(name, ..)| (beside(name), 50_000)).chain(join)
 }
 
 fn beside(neighbour: &str) -> String {

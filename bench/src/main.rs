@@ -3,18 +3,28 @@
 // Its serial port is a pseudo-terminal.
 #[cfg(unix)]
 mod board;
-// It reads a process's time and memory from /proc.
+// Those for Linux alone read a process's time and memory from /proc.
+#[cfg(target_os = "linux")]
+mod crowd;
 #[cfg(target_os = "linux")]
 mod dashboard;
 mod harness;
 mod link;
 mod maps;
+#[cfg(target_os = "linux")]
+mod peer;
 #[path = "../../cli/tests/cli/player.rs"]
 mod player;
 mod report;
+#[cfg(target_os = "linux")]
+mod serving;
 #[path = "../../cli/tests/cli/throttle.rs"]
 mod throttle;
 mod toolkit;
+#[cfg(target_os = "linux")]
+mod usage;
+#[cfg(target_os = "linux")]
+mod visits;
 
 use std::path::{Path, PathBuf};
 
@@ -51,6 +61,10 @@ const PARTS: &[Part] = &[
     Part { name: "link", measure: link::measure, targets: |_| link::targets().collect() },
     #[cfg(target_os = "linux")]
     Part { name: "dashboard", measure: dashboard::measure, targets: |_| dashboard::targets() },
+    #[cfg(target_os = "linux")]
+    Part { name: "serving", measure: serving::measure, targets: |_| serving::targets() },
+    #[cfg(target_os = "linux")]
+    Part { name: "crowd", measure: crowd::measure, targets: |_| crowd::targets() },
 ];
 
 /// Measure the figures of docs/performance.md
@@ -66,18 +80,35 @@ struct Options {
     /// Time this `tinore` instead of the release build
     #[arg(long, value_name = "FILE")]
     binary: Option<PathBuf>,
+    /// Instead, compare with the 1.21.8 server that runs on this machine at this address
+    #[cfg(target_os = "linux")]
+    #[arg(long, value_name = "ADDR:PORT", requires = "peer_pid", conflicts_with = "parts")]
+    peer: Option<String>,
+    /// That server's process
+    #[cfg(target_os = "linux")]
+    #[arg(long, value_name = "PID", requires = "peer")]
+    peer_pid: Option<u32>,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
+    let beside = std::env::current_exe()?.with_file_name("tinore");
+    let binary = std::path::absolute(options.binary.unwrap_or(beside))?;
+    #[cfg(target_os = "linux")]
+    if let Some((address, pid)) = options.peer.zip(options.peer_pid) {
+        let comparison = peer::compare(&binary, &address, pid)?;
+        match options.json {
+            true => println!("{:#}", comparison.to_json()),
+            false => comparison.print_table(),
+        }
+        return Ok(());
+    }
     let is_chosen = |name| options.parts.is_empty() || options.parts.iter().any(|it| it == name);
     let (mut figures, mut targets, mut verdict) = (Vec::new(), Vec::new(), Ok(()));
     if is_chosen(EXACT) {
         (figures, targets) = (exact::measure()?, exact::targets());
         verdict = exact::check(&figures);
     }
-    let beside = std::env::current_exe()?.with_file_name("tinore");
-    let binary = std::path::absolute(options.binary.unwrap_or(beside))?;
     for part in PARTS.iter().filter(|part| is_chosen(part.name)) {
         eprintln!("measuring {}", part.name);
         figures.extend((part.measure)(&binary).context(part.name)?);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use tinore_core::terrain::{Builtin, Generator};
 use tinore_core::world::SECTOR_BYTES;
 use tinore_link::Target;
-use tinore_schemas::{BlockPos, Dimension, Profile, layout};
+use tinore_schemas::{BlockPos, Dimension, layout};
 use xtask::shell;
 
 use super::machine::FLASH;
@@ -33,7 +33,7 @@ pub struct World<'a> {
 
 impl<'a> World<'a> {
     pub fn create(tinore: &'a Path) -> Result<Self> {
-        let bench = Bench::with_profile(tinore, Profile::Esp32c3)?;
+        let bench = Bench::with_options(tinore, "--profile esp32c3")?;
         let info = Target::resolve(Some(&bench.path().join("world")), None)?.connect()?.info()?;
         let terrain = Builtin::for_world(&info.spec)?;
         let world = Self { bench, terrain, spawn: info.spawn };

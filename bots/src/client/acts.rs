@@ -35,8 +35,8 @@ impl Client {
         self.tally.messages_said += 1;
     }
 
-    /// Faces the way that it goes.
-    pub(crate) fn move_to(&mut self, to: EntityPos, on_ground: bool) {
+    /// Claims to be there, whatever the rules say, and faces the way that it went.
+    pub fn move_to(&mut self, to: EntityPos, on_ground: bool) {
         let (from, feet) = (self.pos, to.block());
         if (to.x, to.z) != (from.x, from.z) {
             let yaw = yaw_of((to.x - from.x) as f64, (to.z - from.z) as f64);

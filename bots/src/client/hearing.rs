@@ -30,6 +30,7 @@ const IN_PLAY: &[Clientbound] = &[
     MapChunk,
     MultiBlockChange,
     Ping,
+    PlayerChat,
     Position,
     RelEntityMove,
     Respawn,
@@ -37,6 +38,7 @@ const IN_PLAY: &[Clientbound] = &[
     SpawnEntity,
     SpawnPosition,
     SyncEntityPosition,
+    SystemChat,
     UnloadChunk,
     UpdateHealth,
     UpdateViewDistance,
@@ -108,6 +110,7 @@ impl Client {
             ChunkBatchFinished => {
                 self.connection.send(Serverbound::ChunkBatchReceived, |w| w.f32(CHUNKS_PER_TICK));
             }
+            PlayerChat | SystemChat => self.tally.messages_heard += 1,
             Login => self.hear_arrival(r)?,
             Respawn => self.hear_spawn(r)?,
             Position => self.hear_teleport(r)?,

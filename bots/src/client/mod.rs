@@ -39,6 +39,7 @@ pub struct Tally {
     pub blocks_dug: u64,
     pub blocks_placed: u64,
     pub messages_said: u64,
+    pub messages_heard: u64,
     pub deaths: u64,
     /// Times that the server put the player elsewhere after they had moved.
     pub corrections: u64,
@@ -52,6 +53,7 @@ impl std::ops::AddAssign for Tally {
         self.blocks_dug += other.blocks_dug;
         self.blocks_placed += other.blocks_placed;
         self.messages_said += other.messages_said;
+        self.messages_heard += other.messages_heard;
         self.deaths += other.deaths;
         self.corrections += other.corrections;
     }
@@ -169,6 +171,16 @@ impl Client {
 
     pub fn players_in_sight(&self) -> usize {
         self.entities.players()
+    }
+
+    /// Those that the client holds.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
+        self.ground.chunks()
+    }
+
+    /// The server's limit, in chunks.
+    pub fn view_distance(&self) -> u32 {
+        self.ground.view_distance
     }
 
     /// Alive, and with the ground underfoot.

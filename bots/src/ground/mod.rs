@@ -118,6 +118,10 @@ impl Ground {
         self.held.remove(&pos);
     }
 
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = ChunkPos> {
+        self.held.keys().copied()
+    }
+
     pub fn holds(&self, pos: ChunkPos) -> bool {
         self.held.contains_key(&pos)
     }
