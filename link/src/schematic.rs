@@ -11,7 +11,8 @@ use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension, MAX_Y, MIN_Y};
 
 use crate::names::{block_name, full_block_name, item_name};
-use crate::{Phase, Progress, Snapshot};
+use crate::editing::Patch;
+use crate::{Client, LinkError, Phase, Progress};
 
 pub const EXTENSION: &str = "schem";
 /// 512 x 128 x 512.
@@ -53,7 +54,14 @@ impl Area {
         self.within(self.bounds.max).map(|last| last + 1)
     }
 
-    pub fn contains(self, dimension: Dimension, pos: BlockPos) -> bool {
+    /// The changes and the containers in it.
+    pub fn read(self, client: &mut Client) -> Result<Patch, LinkError> {
+        let (dimension, bounds) = (Some(self.dimension), Some(self.bounds));
+        let changes = client.changes(dimension, bounds)?;
+        Ok(Patch { changes, containers: client.containers(dimension, bounds)? })
+    }
+
+    fn contains(self, dimension: Dimension, pos: BlockPos) -> bool {
         dimension == self.dimension && self.bounds.contains(pos)
     }
 
@@ -103,13 +111,13 @@ struct Slot {
 
 /// The file's bytes: terrain with the changes laid over it, and what containers hold.
 pub fn write(
-    world: &Snapshot,
+    built: &Patch,
     terrain: &impl Generator,
     area: Area,
     on_progress: impl FnMut(Progress),
 ) -> io::Result<Vec<u8>> {
-    let blocks = blocks(world, terrain, area, on_progress);
-    let containers = world.containers.values().filter(|it| area.contains(it.dimension, it.pos));
+    let blocks = blocks(built, terrain, area, on_progress);
+    let containers = built.containers.values().filter(|it| area.contains(it.dimension, it.pos));
     let block_entities =
         containers.filter_map(|it| block_entity(it, blocks[area.index(it.pos)], area)).collect();
     let (palette, block_data) = pack(&blocks);
@@ -133,7 +141,7 @@ pub fn write(
 }
 
 fn blocks(
-    world: &Snapshot,
+    built: &Patch,
     terrain: &impl Generator,
     area: Area,
     mut on_progress: impl FnMut(Progress),
@@ -147,7 +155,7 @@ fn blocks(
         }
         on_progress(Progress { phase: Phase::Reading, done: blocks.len() as u64, total });
     }
-    for (_, pos, state) in world.changes.iter().filter(|it| area.contains(it.0, it.1)) {
+    for (_, pos, state) in built.changes.iter().filter(|it| area.contains(it.0, it.1)) {
         blocks[area.index(pos)] = state;
     }
     blocks

@@ -14,7 +14,7 @@ use tinore_schemas::{BlockBox, Dimension};
 use super::whole_world::{check_destination, existing, read_world};
 use crate::confirm::confirm_file;
 use crate::global::Global;
-use crate::output::{count, report, usage_error};
+use crate::output::{count, report, usage_error, warn_of_damage};
 use crate::{args, progress};
 
 #[derive(clap::Args)]
@@ -91,10 +91,13 @@ fn for_worldedit(args: &Args, global: &Global) -> anyhow::Result<Export> {
     }
     let no_box = || usage_error("a schematic is a box of the world; add --box X1,Y1,Z1,X2,Y2,Z2");
     let area = Area::new(args.dimension.unwrap_or_default(), args.area.ok_or_else(no_box)?)?;
-    let world = read_world(&global.target_to_read()?)?;
-    let terrain = Builtin::for_world(&world.spec)?;
-    let bytes = progress::showing(|listener| schematic::write(&world, &terrain, area, listener))?;
-    let containers = world.containers.keys().filter(|it| area.contains(it.0, it.1)).count() as u64;
+    let mut client = global.target_to_read()?.connect()?;
+    let terrain = Builtin::for_world(&client.info()?.spec)?;
+    let built = progress::during(&mut client, |client| area.read(client))?;
+    warn_of_damage(&client.status()?.changes);
+    drop(client);
+    let bytes = progress::showing(|listener| schematic::write(&built, &terrain, area, listener))?;
+    let containers = built.containers.len() as u64;
     let [width, height, length] = area.size();
     let words =
         format!("{width} x {height} x {length} blocks, {}.", count(containers, "container"));

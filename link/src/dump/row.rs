@@ -37,6 +37,9 @@ pub fn column(name: &str) -> Option<usize> {
 #[derive(Default)]
 pub struct Rows {
     chunks: BTreeMap<ChunkKey, Vec<LocalChange>>,
+    /// The latest rows, which are of one chunk and not yet in `chunks`.
+    run: Vec<LocalChange>,
+    run_chunk: Option<ChunkKey>,
     containers: Containers,
     count: u64,
     /// A list repeats a few names many times.
@@ -72,7 +75,10 @@ impl Rows {
         );
         let chunk = ChunkKey::new(parse_dimension(dimension)?, pos.chunk());
         let change = LocalChange::new(LocalPos::new(pos.x, pos.y, pos.z), self.block(block)?);
-        self.chunks.entry(chunk).or_default().push(change);
+        if self.run_chunk != Some(chunk) {
+            self.start_run(Some(chunk));
+        }
+        self.run.push(change);
         self.count += 1;
         let (dimension, place) = (chunk.dimension, (chunk.dimension, pos));
         if let Some((stacks, heat)) = contents {
@@ -99,7 +105,14 @@ impl Rows {
         Ok(())
     }
 
-    pub fn finish(self) -> Dump {
+    fn start_run(&mut self, chunk: Option<ChunkKey>) {
+        if let Some(ended) = std::mem::replace(&mut self.run_chunk, chunk) {
+            self.chunks.entry(ended).or_default().append(&mut self.run);
+        }
+    }
+
+    pub fn finish(mut self) -> Dump {
+        self.start_run(None);
         let changes = Changes::from_unsorted(self.chunks);
         let overridden = self.count - changes.count();
         Dump { overridden, changes, containers: self.containers, ignored: self.ignored }

@@ -157,6 +157,7 @@ impl Client {
     }
 
     fn under_patch(&mut self, patch: &Patch) -> Result<(Patch, Losses), LinkError> {
-        Survey::of(self, &patch.bounds())?.under(self, |place| patch.get(place), &patch.containers)
+        let mut new = patch.changes.finder();
+        Survey::of(self, &patch.bounds())?.under(self, |(of, pos)| new(of, pos), &patch.containers)
     }
 }

@@ -121,18 +121,12 @@ impl Survey {
 
     /// What lies under an edit that sets blocks as `new` says, and writes `containers`.
     pub fn under(
-        &self,
+        mut self,
         client: &mut Client,
-        new: impl Fn(Place) -> Option<BlockState>,
+        mut new: impl FnMut(Place) -> Option<BlockState>,
         containers: &Containers,
     ) -> Result<(Patch, Losses), LinkError> {
         let (mut under, mut losses) = (Patch::default(), Losses::default());
-        for (place, old) in self.found.blocks() {
-            if let Some(new) = new(place) {
-                under.set(place, old);
-                losses.overwritten += u64::from(new != old);
-            }
-        }
         for (&place, old) in &self.found.containers {
             let block = self.block(client, place)?;
             let written = containers.get(&place);
@@ -141,6 +135,11 @@ impl Survey {
                 losses.emptied += u64::from(written != Some(old));
             }
         }
-        Ok((under, losses))
+        self.found.changes.retain_within(None, |dimension, pos, old| {
+            let new = new((dimension, pos));
+            losses.overwritten += u64::from(new.is_some_and(|new| new != old));
+            new.is_some()
+        });
+        Ok((Patch { changes: self.found.changes, ..under }, losses))
     }
 }

@@ -54,9 +54,20 @@ impl Changes {
     }
 
     pub fn get(&self, dimension: Dimension, pos: BlockPos) -> Option<BlockState> {
-        let (changes, at) = (self.in_chunk(ChunkKey::new(dimension, pos.chunk())), pos.local()?);
-        let index = changes.binary_search_by_key(&at, |change| change.at()).ok()?;
-        Some(changes[index].state())
+        self.finder()(dimension, pos)
+    }
+
+    /// As [`Changes::get`], and quicker for places that come a chunk at a time.
+    pub(crate) fn finder(&self) -> impl FnMut(Dimension, BlockPos) -> Option<BlockState> {
+        let (mut last, mut changes) = (None, &[][..]);
+        move |dimension, pos| {
+            let (chunk, at) = (ChunkKey::new(dimension, pos.chunk()), pos.local()?);
+            if last.replace(chunk) != Some(chunk) {
+                changes = self.in_chunk(chunk);
+            }
+            let index = changes.binary_search_by_key(&at, |change| change.at()).ok()?;
+            Some(changes[index].state())
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Dimension, BlockPos, BlockState)> {

@@ -16,8 +16,10 @@ pub fn differing_blocks<'a>(
     a: &'a Changes,
     b: &'a Changes,
 ) -> impl Iterator<Item = BlockDifference> + 'a {
-    let of_a = a.iter().map(|(of, pos, state)| (of, pos, Some(state), b.get(of, pos)));
-    let of_b = b.iter().map(|(of, pos, state)| (of, pos, a.get(of, pos), Some(state)));
+    let differs = move |chunk| a.in_chunk(chunk) != b.in_chunk(chunk);
+    let (mut in_a, mut in_b) = (a.finder(), b.finder());
+    let of_a = a.in_chunks(differs).map(move |(of, pos, it)| (of, pos, Some(it), in_b(of, pos)));
+    let of_b = b.in_chunks(differs).map(move |(of, pos, it)| (of, pos, in_a(of, pos), Some(it)));
     of_a.filter(|(.., a, b)| a != b).chain(of_b.filter(|(.., a, _)| a.is_none()))
 }
 
