@@ -20,7 +20,6 @@ const PROBE_FOR: Duration = Duration::from_secs(3);
 const PROBE_EVERY: Duration = Duration::from_millis(5);
 
 // Ids of protocol 772.
-const CONFIRM_TELEPORT: u8 = 0x00;
 const CHAT: u8 = 0x08;
 const TICK_END: u8 = 0x0c;
 const COMPLETE: u8 = 0x0e;
@@ -118,8 +117,10 @@ fn pester(
     is_over: &AtomicBool,
 ) -> io::Result<()> {
     let mut player = Player::join(address, "Neighbour");
-    player.await_chunks(1);
-    player.send(&[0, CONFIRM_TELEPORT, 1]);
+    // A second view shows that the server heeds their leaps.
+    player.await_chunks(VIEW);
+    player.send(&leap(1));
+    player.await_chunks(VIEW);
     let mut stream = player.0.get_ref().try_clone()?;
     stream.set_write_timeout(Some(PROBE_FOR))?;
     if reads {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Its id from the server, and to it.
+// Each one's id from the server, and that of its answer.
 const KEEP_ALIVE: [u8; 2] = [0x26, 0x1b];
+const TELEPORT: [u8; 2] = [0x41, 0x00];
 
 pub struct Player(pub BufReader<TcpStream>);
 
@@ -48,7 +49,7 @@ impl Player {
         self.0.get_mut().write_all(&[&[packet.len() as u8], packet].concat()).ok();
     }
 
-    /// Answers a keep-alive by itself.
+    /// Answers a keep-alive, and the first 127 teleports, by itself.
     pub fn receive(&mut self) -> io::Result<Vec<u8>> {
         let (mut len, mut byte) = (0, [0]);
         for shift in [0, 7, 14] {
@@ -62,6 +63,8 @@ impl Player {
         self.0.read_exact(&mut packet)?;
         if let Some(id) = packet.strip_prefix(&[0, KEEP_ALIVE[0]]) {
             self.send(&[&[0, KEEP_ALIVE[1]], id].concat());
+        } else if let Some(&[id, ..]) = packet.strip_prefix(&[0, TELEPORT[0]]) {
+            self.send(&[0, TELEPORT[1], id]);
         }
         Ok(packet)
     }
