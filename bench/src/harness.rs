@@ -13,6 +13,7 @@ use serde_json::Value;
 use wait4::Wait4;
 use xtask::shell;
 
+use crate::board::machine::Machine;
 use crate::player::Player;
 
 /// No test uses it, and no table was trained on it.
@@ -28,6 +29,16 @@ pub const BLOCKS: [&str; 8] = [
     "oak_log[axis=x]",
     "oak_stairs[facing=east]",
 ];
+
+/// Ten times the size may cost this many times as much: linear, and a fifth for noise.
+pub const GROWTH_TARGET: u64 = 12;
+
+/// What a command took, from the start of its process to its end.
+pub struct Cost {
+    pub wall_us: u64,
+    pub cpu_us: u64,
+    pub peak_kib: u64,
+}
 
 /// A folder with a new world in it.
 pub struct Bench<'a> {
@@ -66,8 +77,8 @@ impl<'a> Bench<'a> {
         Ok(serde_json::from_str(&status)?)
     }
 
-    /// Milliseconds by the clock and of CPU, and the most memory in KiB.
-    pub fn time(&self, line: &str) -> Result<[u64; 3]> {
+    /// Runs `tinore`, which must succeed.
+    pub fn time(&self, line: &str) -> Result<Cost> {
         let [out, err] = ["out", "err"].map(|name| self.path().join(name));
         let mut command = self.command(line);
         command.stdout(File::create(out)?).stderr(File::create(&err)?);
@@ -75,14 +86,23 @@ impl<'a> Bench<'a> {
         let ended = command.spawn()?.wait4()?;
         let (wall, used) = (start.elapsed(), ended.rusage);
         ensure!(ended.status.success(), "`tinore {line}` failed: {}", fs::read_to_string(err)?);
-        let millis = |time: Duration| time.as_micros().div_ceil(1000) as u64;
-        Ok([millis(wall), millis(used.utime + used.stime), used.maxrss / 1024])
+        let cpu_us = micros(used.utime + used.stime);
+        Ok(Cost { wall_us: micros(wall), cpu_us, peak_kib: used.maxrss / 1024 })
     }
 
     /// Gives the world that many changes.
     pub fn load(&self, changes: u64) -> Result<()> {
         self.write_changes(changes)?;
         self.time("changes load changes.csv -t world --yes").map(drop)
+    }
+
+    /// A virtual board whose world has that many changes.
+    pub fn load_a_board(&self, changes: u64) -> Result<Machine> {
+        self.load(changes)?;
+        self.time("backup first.tinore -t world")?;
+        let board = Machine::start(self, &[])?;
+        self.time(&format!("restore first.tinore --yes {}", board.over_tcp()))?;
+        Ok(board)
     }
 
     pub fn exec(&self, command: &str) -> Result<()> {

@@ -4,6 +4,7 @@
 #[cfg(unix)]
 mod board;
 // Those for Linux alone read a process's time and memory from /proc.
+mod commands;
 #[cfg(target_os = "linux")]
 mod crowd;
 #[cfg(target_os = "linux")]
@@ -15,6 +16,8 @@ mod maps;
 mod peer;
 #[path = "../../cli/tests/cli/player.rs"]
 mod player;
+#[cfg(unix)]
+mod pty;
 mod report;
 #[cfg(target_os = "linux")]
 mod serving;
@@ -57,6 +60,13 @@ const PARTS: &[Part] = &[
         targets: |_| board::Load::FullBoard.targets(),
     },
     Part { name: "toolkit", measure: toolkit::measure, targets: toolkit::targets },
+    Part { name: "commands", measure: commands::measure, targets: commands::targets },
+    #[cfg(unix)]
+    Part {
+        name: "board_commands",
+        measure: commands::board::measure,
+        targets: commands::board::targets,
+    },
     Part { name: "maps", measure: maps::measure, targets: |_| maps::targets() },
     Part { name: "link", measure: link::measure, targets: |_| link::targets().collect() },
     #[cfg(target_os = "linux")]

@@ -10,6 +10,12 @@ const PEERS: &[(&str, &str, u64)] = &[
     ("rv32_instructions.block_at", "Bareiron", 718),
     ("rv32_instructions.block_at_20k_changes", "Bareiron", 221_223),
     ("wire_bytes.chunk", "Bareiron", 145_123),
+    ("serving.new_chunk.cpu_ns", "Bareiron", 467_000),
+    ("serving.changes_20k.accepts_us", "UCraft", 8_000),
+    ("serving.changes_20k.idle_cpu_us_per_s", "UCraft", 6_000),
+    ("serving.changes_20k.idle_resident_kib", "Bareiron", 1_600),
+    ("crowd.players_500.cpu_us_per_s", "Pumpkin, with 200 players", 1_200_000),
+    ("crowd.players_500.peak_kib", "Pumpkin, with 200 players", 636 * 1024),
 ];
 
 pub fn print_table(figures: &[Figure], targets: &[Figure]) {
@@ -18,7 +24,7 @@ pub fn print_table(figures: &[Figure], targets: &[Figure]) {
         let target = find(targets, name).map_or(String::new(), |target| target.to_string());
         let peer = PEERS.iter().find(|(compared, ..)| compared == name);
         let peer = peer.map_or(String::new(), |(_, peer, theirs)| {
-            format!("{peer}: {theirs}, {:.1} times ours", *theirs as f64 / *value as f64)
+            format!("{peer}: {theirs}, {:.1} times ours", *theirs as f64 / *value.max(&1) as f64)
         });
         println!("{}", format!("{name:<56}{value:>11}{target:>11}  {peer}").trim_end());
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use xtask::figures::Figure;
 
-use crate::harness::Bench;
+use crate::harness::{Bench, Cost, GROWTH_TARGET};
 
 const SMALL: (&str, u64) = ("200k", 200_000);
 const LARGE: (&str, u64) = ("2m", 2_000_000);
@@ -24,8 +24,6 @@ const COMMANDS: [(&str, &str); 5] = [
 const MEASURES: [&str; 3] = ["wall_ms", "cpu_ms", "peak_kib"];
 
 const SMALL_TARGET_MS: u64 = 250;
-/// Ten times the changes may cost this many times as much: linear, and a fifth for noise.
-const GROWTH_TARGET: u64 = 12;
 const FILL_TICK: &str = "toolkit.fill_million.longest_tick_us";
 const FILL_TICK_TARGET_US: u64 = 10_000;
 /// A server reports its last five seconds of ticks.
@@ -69,7 +67,9 @@ fn name(command: &str, size: &str, measure: &str) -> String {
 /// The [`MEASURES`] of each of the [`COMMANDS`].
 fn run_commands(bench: &Bench, changes: u64) -> Result<Vec<[u64; 3]>> {
     bench.write_changes(changes)?;
-    let measures = COMMANDS.iter().map(|(_, line)| bench.time(line)).collect::<Result<_>>()?;
+    let in_units = |it: Cost| [it.wall_us.div_ceil(1000), it.cpu_us.div_ceil(1000), it.peak_kib];
+    let measures = COMMANDS.iter().map(|(_, line)| bench.time(line).map(in_units));
+    let measures = measures.collect::<Result<_>>()?;
     let restored = &bench.status("copy")?["changes"]["used"];
     ensure!(*restored == changes, "the restored world has {restored} changes, not {changes}");
     Ok(measures)

@@ -10,8 +10,8 @@ use tinore_core::data::{Kind, State};
 use tinore_core::terrain::Generator;
 use tinore_schemas::{BlockBox, BlockPos, BlockState, ContainerRecord, Dimension, MAX_Y, MIN_Y};
 
-use crate::names::{block_name, full_block_name, item_name};
 use crate::editing::Patch;
+use crate::names::{block_name, full_block_name, item_name};
 use crate::{Client, LinkError, Phase, Progress};
 
 pub const EXTENSION: &str = "schem";
