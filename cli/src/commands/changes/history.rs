@@ -3,38 +3,19 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::ensure;
-use serde_json::{Value, json};
 use tinore_link::Mode;
 use tinore_link::dump::Format;
-use tinore_link::history::{APPROXIMATE_NOTE, Date, Filter, author, describe, who};
-use tinore_link::names::block_name;
+use tinore_link::history::{APPROXIMATE_NOTE, Date, Filter, describe, who};
 use tinore_link::typed::{parse_name, parse_since};
+use tinore_schemas::PlayerName;
 use tinore_schemas::admin::{Deed, Stream};
-use tinore_schemas::{BlockPos, PlayerName};
 
 use super::choose_format;
+use super::entry::{COLUMNS, Entry};
 use crate::args::{self, PlaceArgs};
 use crate::global::Global;
 use crate::output::note;
 use crate::progress;
-
-const COLUMNS: [&str; 15] = [
-    "time",
-    "approximate",
-    "by",
-    "player",
-    "action",
-    "dimension",
-    "x",
-    "y",
-    "z",
-    "from",
-    "to",
-    "x2",
-    "y2",
-    "z2",
-    "changed",
-];
 
 #[derive(clap::Args)]
 pub struct FilterArgs {
@@ -94,79 +75,26 @@ fn write<'a>(
 ) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout());
     match format {
-        Format::Table => writeln!(out, "{:<21} {:<16} what", "time (UTC)", "who"),
-        Format::Csv => writeln!(out, "{}", COLUMNS.join(",")),
-        Format::Json => write!(out, "["),
-    }?;
-    for (index, (date, stream, deed)) in rows.enumerate() {
-        match format {
-            Format::Table => {
-                writeln!(out, "{date:<21} {:<16} {}", who(stream, deed), describe(deed))
+        Format::Table => {
+            writeln!(out, "{:<21} {:<16} what", "time (UTC)", "who")?;
+            for (date, stream, deed) in rows {
+                writeln!(out, "{date:<21} {:<16} {}", who(stream, deed), describe(deed))?;
             }
-            Format::Csv => {
-                let row = to_json(date, stream, deed);
-                writeln!(out, "{}", COLUMNS.map(|column| cell(column, &row[column])).join(","))
+        }
+        Format::Csv => {
+            writeln!(out, "{}", COLUMNS.join(","))?;
+            for (date, stream, deed) in rows {
+                Entry::new(date, stream, deed).write_csv(&mut out)?;
             }
-            Format::Json => {
-                write!(out, "{}\n{}", if index > 0 { "," } else { "" }, to_json(date, stream, deed))
+        }
+        Format::Json => {
+            write!(out, "[")?;
+            for (index, (date, stream, deed)) in rows.enumerate() {
+                writeln!(out, "{}", if index > 0 { "," } else { "" })?;
+                serde_json::to_writer(&mut out, &Entry::new(date, stream, deed))?;
             }
-        }?;
-    }
-    if format == Format::Json {
-        writeln!(out, "\n]")?;
+            writeln!(out, "\n]")?;
+        }
     }
     out.flush()
-}
-
-/// No name can start a formula, but a spreadsheet would make a value of `007`, `Mar1` or `TRUE`.
-fn cell(column: &str, value: &Value) -> String {
-    let is_value = |name: &str| {
-        let name = name.to_lowercase();
-        let months = "jan feb mar apr may jun jul aug sep oct nov dec";
-        let is_date = months.split(' ').any(|month| name.starts_with(month))
-            && name.ends_with(|c: char| c.is_ascii_digit());
-        is_date || name.starts_with(|c: char| c.is_ascii_digit()) || name.parse::<bool>().is_ok()
-    };
-    match value {
-        Value::Null => String::new(),
-        Value::String(name) if column == "player" && is_value(name) => format!("'{name}"),
-        Value::String(text) if text.contains(',') => format!("\"{text}\""),
-        Value::String(text) => text.clone(),
-        other => other.to_string(),
-    }
-}
-
-pub fn to_json(date: Date, stream: Stream, deed: &Deed) -> Value {
-    let mut row = json!({
-        "time": date.to_rfc3339(), "approximate": date.is_approximate, "by": author(stream),
-    });
-    let details = match *deed {
-        Deed::Edit { ref player, dimension, pos: BlockPos { x, y, z }, from, to } => json!({
-            "player": player, "action": "set", "dimension": dimension, "x": x, "y": y, "z": z,
-            "from": block_name(from), "to": block_name(to),
-        }),
-        Deed::Fill { dimension, area, state, changed } => json!({
-            "action": "fill", "dimension": dimension,
-            "x": area.min.x, "y": area.min.y, "z": area.min.z, "to": block_name(state),
-            "x2": area.max.x, "y2": area.max.y, "z2": area.max.z, "changed": changed,
-        }),
-        Deed::Load { changed } => json!({ "action": "bulk", "changed": changed }),
-        Deed::Restore { changed } => json!({ "action": "restore", "changed": changed }),
-    };
-    for (key, value) in details.as_object().into_iter().flatten() {
-        row[key] = value.clone();
-    }
-    row
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_that_a_spreadsheet_would_take_for_a_value_is_marked_as_text() {
-        let cells =
-            ["007", "1e5", "TRUE", "Mar1", "Mark", "_x"].map(|it| cell("player", &it.into()));
-        assert_eq!(cells, ["'007", "'1e5", "'TRUE", "'Mar1", "Mark", "_x"]);
-    }
 }

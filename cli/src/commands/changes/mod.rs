@@ -1,6 +1,7 @@
 //! `tinore changes`: the blocks that differ from generated terrain.
 
 mod edit;
+mod entry;
 mod history;
 mod list;
 mod load;

@@ -6,7 +6,8 @@ use tinore_schemas::BlockPos;
 use tinore_schemas::admin::Stream;
 
 use super::describe_edit;
-use super::history::{self, FilterArgs};
+use super::entry::Entry;
+use super::history::FilterArgs;
 use crate::confirm::Plan;
 use crate::global::Global;
 use crate::output::{report, usage_error};
@@ -43,8 +44,7 @@ pub fn undo(global: &Global) -> anyhow::Result<()> {
     client.check_writable()?;
     let mut undo = progress::during(&mut client, |it| Undo::preview(it, &log))?;
     let lines = undo.describe(&target);
-    let facts =
-        json!({ "operation": history::to_json(undo.date, Stream::Admins, &undo.entry.deed) });
+    let facts = json!({ "operation": Entry::new(undo.date, Stream::Admins, &undo.entry.deed) });
     if !plan(lines, facts.clone(), &undo.reversal).confirm_unless_empty(&undo.reversal, global)? {
         return Ok(());
     }
