@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::ops::Range;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
@@ -17,6 +18,9 @@ const TIMELINE: usize = 0x8100_2000;
 /// The low half of the machine's timer, which lasts seven minutes.
 const TIME: usize = 0x200_BFF8;
 const COUNTS_PER_MILLISECOND: usize = 10_000;
+const INSTRUCTIONS_PER_MILLISECOND: u64 = 1_000_000;
+/// A reading is slow, and holds up QEMU.
+const READ_EVERY: Duration = Duration::from_millis(10);
 
 /// Milliseconds since power-on, by the board's clock. While QEMU works, that clock counts a
 /// nanosecond an instruction, and so falls behind the host's.
@@ -24,6 +28,13 @@ pub type Millis = usize;
 
 pub struct Meter {
     monitor: Mutex<BufReader<TcpStream>>,
+    timer: Mutex<Reading>,
+}
+
+struct Reading {
+    counts: usize,
+    changed: Instant,
+    read: Instant,
 }
 
 impl Meter {
@@ -34,17 +45,27 @@ impl Meter {
         let machine = Machine::start(bench, &["-icount", "shift=0", "-qmp", &monitor])?;
         let (stream, _) = listener.accept()?;
         stream.set_nodelay(true)?;
-        let meter = Self { monitor: Mutex::new(BufReader::new(stream)) };
+        let timer =
+            Mutex::new(Reading { counts: 0, changed: Instant::now(), read: Instant::now() });
+        let meter = Self { monitor: Mutex::new(BufReader::new(stream)), timer };
         meter.ask("qmp_capabilities", json!({}))?;
         Ok((machine, meter))
     }
 
+    /// While the board sleeps its time goes as the host's, though its timer shows that only later.
     pub fn now(&self) -> Result<Millis> {
-        let line = format!("xp /1wu {TIME:#x}");
-        let reply = self.ask("human-monitor-command", json!({ "command-line": line }))?;
-        let counts = reply.as_str().and_then(|it| it.split_whitespace().last()?.parse().ok());
-        let counts: usize = counts.with_context(|| format!("not a time: {reply}"))?;
-        Ok(counts / COUNTS_PER_MILLISECOND)
+        let mut timer = self.timer.lock().map_err(|_| anyhow!("the board's time is lost"))?;
+        if timer.read.elapsed() >= READ_EVERY {
+            let line = format!("xp /1wu {TIME:#x}");
+            let reply = self.ask("human-monitor-command", json!({ "command-line": line }))?;
+            let counts = reply.as_str().and_then(|it| it.split_whitespace().last()?.parse().ok());
+            let counts = counts.with_context(|| format!("not a time: {reply}"))?;
+            timer.read = Instant::now();
+            if counts > timer.counts {
+                (timer.counts, timer.changed) = (counts, timer.read);
+            }
+        }
+        Ok(timer.counts / COUNTS_PER_MILLISECOND + timer.changed.elapsed().as_millis() as Millis)
     }
 
     /// The instructions that the board ran in each of those milliseconds, waiting left out.
@@ -54,7 +75,13 @@ impl Meter {
         self.ask("pmemsave", json!({ "val": val, "size": size, "filename": file.path() }))?;
         let bytes = fs::read(file)?;
         let words = bytes.as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word)));
-        let counts: Vec<_> = words.collect();
+        let mut counts: Vec<_> = words.collect();
+        // A long stretch of work is counted where it ended, and began in the milliseconds before.
+        for end in (1..counts.len()).rev() {
+            let earlier = counts[end].saturating_sub(INSTRUCTIONS_PER_MILLISECOND);
+            counts[end] -= earlier;
+            counts[end - 1] += earlier;
+        }
         ensure!(counts.iter().any(|&count| count > 0), "the board counted no instructions");
         Ok(counts)
     }

@@ -19,7 +19,7 @@ use anyhow::{Result, anyhow, ensure};
 use xtask::figures::Figure;
 
 use self::meter::{Meter, Millis};
-use self::owner::Owner;
+use self::owner::{MOBS, Owner};
 use self::runners::{Course, Run, TICK};
 use self::world::World;
 
@@ -75,9 +75,12 @@ fn play(world: &World, load: Load) -> Result<Counts> {
     };
     let course = Course::new(machine, meter, players);
     let mut owner = Owner::connect(world, &course)?;
+    // A stretch of work counts when it ends, and the owner's handshake is no part of the play.
+    thread::sleep(Duration::from_millis(500));
+    let opening = course.meter.now()?;
     let (counts, runs) = thread::scope(|scope| {
         let runners = scope.spawn(|| course.clone().run());
-        let counts = direct(world, &course, &mut owner, || runners.is_finished());
+        let counts = direct(world, &course, &mut owner, opening, || runners.is_finished());
         course.is_over.store(true, Ordering::Relaxed);
         (counts, runners.join().unwrap_or_else(|_| Err(anyhow!("the players' thread panicked"))))
     });
@@ -95,10 +98,10 @@ fn direct(
     world: &World,
     course: &Course,
     owner: &mut Owner,
+    opening: Millis,
     has_failed: impl Fn() -> bool,
 ) -> Result<Counts> {
     let meter = &course.meter;
-    let opening = meter.now()?;
     while course.ready.load(Ordering::Relaxed) < course.players {
         ensure!(!has_failed(), "the players did not all join");
         thread::sleep(Duration::from_millis(100));
@@ -108,7 +111,7 @@ fn direct(
 
     let start = meter.now()? + COUNTDOWN;
     let end = *course.start.get_or_init(|| start) + SPRINT;
-    owner.watch(|now| now > end)?;
+    owner.watch(MOBS - 2, |now| now > end)?;
     owner.check_distance(SPRINT)?;
     let rewritten = world.rewritten_sectors()?;
     ensure!(rewritten >= COMPACTED_SECTORS, "no compaction: {rewritten} sectors were written");
@@ -116,7 +119,8 @@ fn direct(
     let line = format!("backup backup.tinore {}", course.machine.over_tcp());
     thread::scope(|scope| {
         let backup = scope.spawn(|| world.run(&line));
-        owner.watch(|_| backup.is_finished())?;
+        // The owner's summons now take turns with the backup's requests.
+        owner.watch(MOBS - 8, |_| backup.is_finished())?;
         backup.join().map_err(|_| anyhow!("the backup's thread panicked"))?
     })?;
     let backed_up = meter.now()?;

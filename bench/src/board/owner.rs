@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use tinore_bots::{Spot, Sprint};
 use tinore_link::Client;
 use tinore_schemas::Ticks;
-use tinore_schemas::admin::{MobKind, Status};
+use tinore_schemas::admin::{MobKind, Refusal, Status};
 
 use super::meter::Millis;
 use super::runners::{self, Course, TICK, VIEW_DISTANCE};
 use super::world::{CHANGES, World};
 
-const MOBS: usize = 64;
+pub const MOBS: usize = 64;
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 /// Mobs are put this many blocks ahead of a player, who passes them and leaves them to vanish.
 const AHEAD: std::ops::Range<u32> = 32..64;
@@ -41,7 +41,7 @@ impl<'a> Owner<'a> {
     }
 
     /// Until it `is_over`. Fails unless the whole load was there, at 20 ticks a second.
-    pub fn watch(&mut self, is_over: impl Fn(Millis) -> bool) -> Result<()> {
+    pub fn watch(&mut self, least_mobs: usize, is_over: impl Fn(Millis) -> bool) -> Result<()> {
         let first = self.summon_mobs()?;
         let (mut last, mut alive) = (first.clone(), vec![usize::from(first.mobs.alive)]);
         while !is_over(self.course.meter.now()?) {
@@ -51,7 +51,7 @@ impl<'a> Owner<'a> {
         }
         // Each reading is the low point between two summonings.
         let mean = alive.iter().sum::<usize>() as f64 / alive.len() as f64;
-        ensure!(mean >= (MOBS - 2) as f64, "only {mean:.1} mobs were alive");
+        ensure!(mean >= least_mobs as f64, "only {mean:.1} mobs were alive");
         let (ticks, millis) = (last.age.0 - first.age.0, last.uptime_ms - first.uptime_ms);
         // A slow erase may be holding up half a second of them.
         let due = (millis / TICK as u64).saturating_sub(Ticks::PER_SECOND / 2);
@@ -89,10 +89,11 @@ impl<'a> Owner<'a> {
             let summoned =
                 self.exec(&format!("summon {kind} {x} {} {z}", self.world.surface(x, z).y));
             // A mob that spawned by itself may have taken the place.
-            if summoned.is_err() && self.link.status()?.mobs.alive == mobs.capacity {
-                break;
+            let no_place = Refusal::TooManyMobs { limit: mobs.capacity }.to_string();
+            match summoned {
+                Err(error) if error.to_string().contains(&no_place) => break,
+                summoned => summoned?,
             }
-            summoned?;
         }
         Ok(status)
     }
