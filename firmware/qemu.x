@@ -3,8 +3,8 @@ ENTRY(_start)
 
 MEMORY {
     ROM : ORIGIN = 0x80000000, LENGTH = 0x16E000
-    /* What a C3 has left beside its radio's code, statics and heap. */
-    RAM : ORIGIN = 0x80200000, LENGTH = 232K
+    /* What a C3 has left beside its radio's code, statics and heap, and the virtio queues. */
+    RAM : ORIGIN = 0x80200000, LENGTH = 244K
     /* Stands for the flash chip and the radio's buffers, which a C3 has outside that RAM. */
     DEVICES : ORIGIN = 0x80400000, LENGTH = 5M
 }

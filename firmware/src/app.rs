@@ -4,7 +4,7 @@ use core::cell::RefCell;
 
 use embassy_executor::Spawner;
 use embassy_futures::select::select;
-use embassy_net::{Runner, Stack, StackResources};
+use embassy_net::Stack;
 use embassy_time::{Duration, Timer};
 use static_cell::StaticCell;
 use tinore_schemas::admin::ResetCause;
@@ -12,15 +12,13 @@ use tinore_schemas::admin::ResetCause;
 use crate::board::Board;
 use crate::hub::Hub;
 use crate::partition::Partition;
-use crate::{announce, chip, reset, serial, tcp, wifi, world};
+use crate::{announce, chip, network, reset, serial, tcp, wifi, world};
 
 /// Far longer than any one call to the core, a slow erase included.
 pub const WATCHDOG_TIMEOUT: Duration = Duration::from_secs(10);
 const FEED_EVERY: Duration = Duration::from_secs(1);
 /// For a reply to leave, before the thing that it promised cuts the link.
 pub const LAST_WORDS: Duration = Duration::from_millis(300);
-/// DHCP and the announcement take one each.
-const SOCKETS: usize = tcp::GAME_SOCKETS + tcp::ADMIN_SOCKETS + 2;
 
 pub struct Hardware {
     pub mac: [u8; 6],
@@ -44,7 +42,7 @@ pub async fn run(spawner: Spawner, hardware: Hardware) {
         serial::print_panic(&mut uart.1, message).await;
         serial::print_panic(&mut usb.1, message).await;
     }
-    let stack = start_network(spawner, network);
+    let stack = network::start(spawner, network);
     spawn(spawner, wifi::supervise(radio, stack, board));
 
     // A chip's random numbers, and so a new world's seed, come from its radio's noise.
@@ -66,17 +64,6 @@ pub async fn run(spawner: Spawner, hardware: Hardware) {
     };
     select(feeding, wind_down(board, hub.ok())).await;
     reset::restart(ResetCause::Requested)
-}
-
-// Not inlined, so that its large frame is gone before the world is opened.
-#[inline(never)]
-fn start_network(spawner: Spawner, network: chip::Network) -> Stack<'static> {
-    static RESOURCES: StaticCell<StackResources<SOCKETS>> = StaticCell::new();
-    let seed = u64::from_le_bytes(chip::entropy());
-    let resources = RESOURCES.init_with(StackResources::new);
-    let (stack, runner) = embassy_net::new(network, Default::default(), resources, seed);
-    spawn(spawner, move_packets(runner));
-    stack
 }
 
 #[inline(never)]
@@ -107,11 +94,6 @@ async fn wind_down(board: &Board, hub: Option<&Hub>) {
         board.reboot.wait().await;
     }
     Timer::after(LAST_WORDS).await;
-}
-
-#[embassy_executor::task]
-async fn move_packets(mut runner: Runner<'static, chip::Network>) {
-    runner.run().await
 }
 
 #[embassy_executor::task]

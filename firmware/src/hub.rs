@@ -5,11 +5,12 @@ use core::cell::{Cell, RefCell};
 use embassy_futures::select::select;
 use embassy_futures::yield_now;
 use embassy_time::Timer;
+use portable_atomic::Ordering::Relaxed;
 use tinore_core::{ConnId, Instant, Link, Server, Transmit};
 
 use crate::board::Flag;
 use crate::world::OnBoard;
-use crate::{serial, tcp};
+use crate::{network, serial, tcp};
 
 const SEATS: usize = tcp::GAME_SOCKETS + tcp::ADMIN_SOCKETS + serial::PORTS;
 
@@ -70,6 +71,7 @@ impl Hub {
         if self.deadline.replace(deadline) != deadline {
             self.deadline_moved.signal(());
         }
+        network::IS_PACED.store(server.is_paced(), Relaxed);
         if server.is_stopped() {
             self.is_stopped.signal(());
         }

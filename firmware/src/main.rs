@@ -8,6 +8,7 @@ mod app;
 mod board;
 mod hub;
 mod link;
+mod network;
 mod partition;
 mod reset;
 mod serial;

@@ -3,7 +3,7 @@
 use embassy_executor::Spawner;
 use embassy_net::Stack;
 use embassy_net::tcp::{TcpReader, TcpSocket, TcpWriter};
-use embassy_time::{Duration, with_timeout};
+use embassy_time::{Duration, Timer, with_timeout};
 use tinore_core::{BoardServerMemory, Link, Transmit};
 use tinore_schemas::admin::{ADMIN_PORT, GAME_PORT};
 
@@ -11,7 +11,7 @@ use crate::app::spawn;
 use crate::board::Board;
 use crate::hub::Hub;
 use crate::link::{self, Ending, Sink, Source};
-use crate::serial;
+use crate::{network, serial};
 
 /// One more than the core has places, so that one is listening even when all those are taken.
 pub const GAME_SOCKETS: usize = BoardServerMemory::GAME_CONNECTIONS + 1;
@@ -28,7 +28,8 @@ const LINGER: Duration = Duration::from_millis(500);
 
 #[embassy_executor::task(pool_size = GAME_SOCKETS)]
 pub async fn serve_players(stack: Stack<'static>, hub: &'static Hub) {
-    let (mut received, mut unsent) = ([0; 768], [0; 2048]);
+    // A round trip carries one bufferful at most. A player sends about 1 KB a second.
+    let (mut received, mut unsent) = ([0; 448], [0; 2048]);
     loop {
         serve(&mut TcpSocket::new(stack, &mut received, &mut unsent), GAME_PORT, hub).await;
     }
@@ -50,7 +51,8 @@ pub async fn open_admin_port(
 
 #[embassy_executor::task(pool_size = ADMIN_SOCKETS)]
 async fn serve_admins(stack: Stack<'static>, hub: &'static Hub) {
-    let (mut received, mut unsent) = ([0; 640], [0; 896]);
+    // The longest request, and the longest reply.
+    let (mut received, mut unsent) = ([0; 576], [0; 832]);
     loop {
         serve(&mut TcpSocket::new(stack, &mut received, &mut unsent), ADMIN_PORT, hub).await;
     }
@@ -85,7 +87,7 @@ async fn linger(socket: &mut TcpSocket<'_>) {
     while socket.read_with(|bytes| (bytes.len(), ())).await.is_ok() {}
     socket.flush().await.ok();
     // The stack's next turn acknowledges the peer's own close.
-    embassy_futures::yield_now().await;
+    Timer::after(network::TURNS_APART * 2).await;
 }
 
 impl Source for TcpReader<'_> {

@@ -1,14 +1,9 @@
 //! Opens the world partition, and lends the core its memory.
 
-use core::mem::MaybeUninit;
-
 use static_cell::{ConstStaticCell, StaticCell};
 use tinore_core::terrain::Builtin;
 use tinore_core::world::{self, BoardWorldMemory, OpenError, World};
-use tinore_core::{
-    BOARD_RAM, BOARD_RAM_BUDGET, BoardBuffers, BoardServerMemory, Borrowed, Options, Platform,
-    Server, WorldOf,
-};
+use tinore_core::{BoardBuffers, BoardServerMemory, Borrowed, Options, Platform, Server, WorldOf};
 use tinore_schemas::admin::{BoardRequest, BoardStatus, LogEvent, Refusal, Reply, WorldFault};
 use tinore_schemas::{Profile, WorldSpec};
 
@@ -30,6 +25,10 @@ impl Platform for OnBoard {
 
     fn micros(&self) -> u32 {
         hub::now().0 as u32
+    }
+
+    fn is_paced(&self) -> bool {
+        true
     }
 
     fn board_status(&self) -> Option<BoardStatus> {
@@ -69,9 +68,6 @@ fn start_server(world: WorldOf<OnBoard>, board: &'static Board) -> &'static mut 
         ConstStaticCell::new(BoardServerMemory::new());
     static BUFFERS: ConstStaticCell<BoardBuffers> = ConstStaticCell::new(BoardBuffers::new());
     static SERVER: StaticCell<Server<OnBoard>> = StaticCell::new();
-    // The core always takes its whole budget, so that its growth cannot eat into the stack.
-    static UNUSED: StaticCell<[MaybeUninit<u8>; BOARD_RAM_BUDGET - BOARD_RAM]> = StaticCell::new();
-    core::hint::black_box(UNUSED.uninit());
 
     let options = Options { admin_key: board.settings.borrow().key.clone(), ..Options::default() };
     let (memory, now) = (MEMORY.take().lend(BUFFERS.take()), hub::now());

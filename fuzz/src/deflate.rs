@@ -77,7 +77,15 @@ fn run(input: &[u8]) -> bool {
     assert_eq!(*id, version.id(Clientbound::MapChunk));
     let mut chunk = Chunk::decode_as(version, body);
     while !remainder.is_empty() {
-        let len = write_remainder(version, &generator, key, changes, &mut remainder, out);
+        let len = write_remainder(
+            version,
+            &generator,
+            key,
+            changes,
+            &mut remainder,
+            &mut ChunkScratch::new(),
+            out,
+        );
         assert!(len > 0 || remainder.is_empty(), "the remainder is stuck");
         for (id, body) in unframe(&out[..len], COMPRESSION_THRESHOLD) {
             assert_eq!(id, version.id(Clientbound::MultiBlockChange));

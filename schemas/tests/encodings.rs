@@ -118,14 +118,14 @@ fn the_hello_keeps_its_layout() {
 #[test]
 fn a_greeting_with_another_key_is_not_answered() {
     let (_, greeting) = Handshake::greet(&AdminKey([1; 32]), [2; 32]).unwrap();
-    assert!(Handshake::answer(&AdminKey([3; 32]), [4; 32], &greeting).is_err());
+    assert!(Handshake::answer(&AdminKey([3; 32]), Ephemeral::new([4; 32]), &greeting).is_err());
 }
 
 #[test]
 fn a_sealed_message_opens_once() {
     let key = AdminKey([1; 32]);
     let (handshake, greeting) = Handshake::greet(&key, [2; 32]).unwrap();
-    let (mut server, answer) = Handshake::answer(&key, [4; 32], &greeting).unwrap();
+    let (mut server, answer) = Handshake::answer(&key, Ephemeral::new([4; 32]), &greeting).unwrap();
     let mut toolkit = handshake.finish(&answer).unwrap();
 
     let mut sealed = [7; 4 + Session::TAG_LEN];

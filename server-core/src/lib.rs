@@ -11,6 +11,7 @@ mod feed;
 mod game;
 mod memory;
 mod outbox;
+mod pace;
 mod platform;
 mod rate;
 mod server;
@@ -24,8 +25,8 @@ pub use game::offline_uuid;
 pub use memory::{Borrowed, Memory, OwnedMemory};
 pub use platform::{Platform, WorldOf};
 pub use server::{
-    BOARD_RAM, BOARD_RAM_BUDGET, BoardBuffers, BoardServerMemory, ConnId, Full, Link, Options,
-    Server, ServerMemory, Transmit, most_players,
+    BOARD_RAM, BoardBuffers, BoardServerMemory, ConnId, Full, Link, Options, Server, ServerMemory,
+    Transmit, most_players,
 };
 pub use time::Instant;
 pub use world::Barrier;

@@ -18,6 +18,12 @@ pub trait Platform {
     /// A wrapping stopwatch in microseconds. It feeds the tick timings and nothing else.
     fn micros(&self) -> u32;
 
+    /// Whether chunks, compaction and admins' heavy work are to be spaced out while anyone plays.
+    /// That is for a processor on which a few of them would fill a tick.
+    fn is_paced(&self) -> bool {
+        false
+    }
+
     fn board_status(&self) -> Option<BoardStatus> {
         None
     }

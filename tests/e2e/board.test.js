@@ -12,6 +12,7 @@ import { playTogether } from './support/mixed.js'
 import { playThrough } from './support/playthrough.js'
 import { tinore } from './support/tinore.js'
 
+const PLAYERS = 10
 const STACK_BYTES = 32 * 1024
 
 function newKey (board, name) {
@@ -31,24 +32,24 @@ async function assertStackHasRoom (t, board) {
   assert.ok(peak > 4096 && peak <= STACK_BYTES * 3 / 4, `the stack's peak is ${peak} bytes`)
 }
 
-test('eight players of every version play at view distance 6 while the owner works over serial and TCP', async t => {
+test('ten players of every version play at view distance 6 while the owner works over serial and TCP', async t => {
   const board = await Board.serving(t, '--view-distance', 6)
   const key = newKey(board, 'key')
   await board.run('flash', '--set-up-only', '--key-file', key)
 
   const bots = []
-  for (let number = 1; number <= 8; number++) bots.push(await join(t, board, `Player${number}`, { version: VERSIONS[number % VERSIONS.length] }))
-  const [first, last] = [bots[0], bots[7]]
+  for (let number = 1; number <= PLAYERS; number++) bots.push(await join(t, board, `Player${number}`, { version: VERSIONS[number % VERSIONS.length] }))
+  const [first, last] = [bots[0], bots.at(-1)]
   const inView = bot => bot.world.getColumns().length
   await until('the whole view has arrived', () => inView(first) >= 113 && bots.every(bot => inView(bot) === inView(first)), 90)
-  await until('everyone is listed', () => bots.every(bot => Object.keys(bot.players).length === 8))
+  await until('everyone is listed', () => bots.every(bot => Object.keys(bot.players).length === PLAYERS))
 
-  assert.equal((await ping(board)).players.online, 8)
-  const ninth = connect(t, board.port, 'Ninth')
-  await until('the ninth is told why not', () => /server is full/.test(ninth.kickedFor))
+  assert.equal((await ping(board)).players.online, PLAYERS)
+  const eleventh = connect(t, board.port, 'Eleventh')
+  await until('the eleventh is told why not', () => /server is full/.test(eleventh.kickedFor))
 
   bots.forEach(bot => bot.chat(`hello from ${bot.username}`))
-  await until('everyone hears everyone', () => bots.every(bot => bot.heard.filter(line => /hello from/.test(line)).length === 8))
+  await until('everyone hears everyone', () => bots.every(bot => bot.heard.filter(line => /hello from/.test(line)).length === PLAYERS))
   const hole = grassNear(first)
   await first.dig(first.blockAt(hole))
   await Promise.all(bots.map(bot => sees(bot, hole, 'air')))
@@ -64,11 +65,11 @@ test('eight players of every version play at view distance 6 while the owner wor
   await sees(last, high, 'air')
   await sees(last, hole, 'air')
 
-  assert.equal(JSON.parse(await overTcp(board, key, 'status', '--json')).players.online, 8)
+  assert.equal(JSON.parse(await overTcp(board, key, 'status', '--json')).players.online, PLAYERS)
   assert.deepEqual(bots.filter(bot => bot.hasEnded), [])
   await leave(first)
   await until('the place is free', () => !last.players.Player1)
-  await join(t, board, 'Ninth')
+  await join(t, board, 'Eleventh')
   await assertStackHasRoom(t, board)
 })
 

@@ -27,7 +27,7 @@ testEachVersion('players list each other, whisper and complete commands', async 
   alex.chat('/help')
   alex.chat('/list')
   await hears(alex, '/msg <player> <message>')
-  await hears(alex, 'There are 3 of a max of 8 players online: Kai, Alex, Sam')
+  await hears(alex, 'There are 3 of a max of 10 players online: Kai, Alex, Sam')
 
   const whispers = []
   sam.on('whisper', (from, text) => whispers.push([from, text]))

@@ -123,8 +123,8 @@ fn the_report_says_why_bots_were_refused_or_dropped() {
 #[test]
 fn a_server_s_own_bots_build_only_in_a_new_world_leave_room_and_are_forgotten() {
     let sandbox = Sandbox::new();
-    let too_many = "serve --bind 127.0.0.1:0 --profile esp32c3 --bots 9";
-    sandbox.refuses(too_many, 2, "places for 8 players");
+    let too_many = "serve --bind 127.0.0.1:0 --profile esp32c3 --bots 11";
+    sandbox.refuses(too_many, 2, "places for 10 players");
     let server = sandbox.serve(&format!("{FLAT} --bots 6"));
     wait_for(|| sandbox.list("world").contains(",dirt\n").then_some(()));
     assert_eq!(sandbox.json("status")["players"]["max"], 26);

@@ -32,7 +32,7 @@ pub use messages::{
     BulkKind, EditOutcome, Event, FINGERPRINT, Hello, Page, ReadCursor, ReadScope, ReadStage,
     Refusal, Reply, Request, ToServer, ToToolkit, Topics,
 };
-pub use secure::{AdminKey, Handshake, NotAuthentic, Session};
+pub use secure::{AdminKey, Ephemeral, Handshake, NotAuthentic, Session};
 pub use telemetry::{
     Backlog, JobProgress, MobInfo, MobKind, MobPage, MobStats, Mood, PlayerInfo, PlayerPage,
     PlayerStats, Status, StoreUsage, TickStats, Traffic, WorldInfo,

@@ -5,10 +5,11 @@
 use core::fmt;
 
 use noise_protocol::patterns::noise_nn_psk0;
-use noise_protocol::{CipherState, DH, HandshakeState, HandshakeStateBuilder};
+use noise_protocol::{CipherState, DH, HandshakeState, HandshakeStateBuilder, U8Array};
 use noise_rust_crypto::{ChaCha20Poly1305, Sha256};
 use postcard_schema::Schema;
 use serde::{Deserialize, Serialize};
+use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
 
 /// The shared secret. It has no `Display`, so that it cannot slip into a message.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -24,16 +25,32 @@ impl fmt::Debug for AdminKey {
 #[error("the message was not made with this admin key")]
 pub struct NotAuthentic;
 
+/// A secret for one handshake, and its public half. To make one is half of a handshake's work.
+pub struct Ephemeral([u8; 64]);
+
+impl Ephemeral {
+    /// `entropy` must be fresh and secret.
+    pub fn new(entropy: [u8; 32]) -> Self {
+        let mut pair = [0; 64];
+        pair[..32].copy_from_slice(&entropy);
+        pair[32..].copy_from_slice(&x25519(entropy, X25519_BASEPOINT_BYTES));
+        Self(pair)
+    }
+}
+
 /// The toolkit's side of a handshake, between its greeting and the server's answer.
 pub struct Handshake(HandshakeState<X25519, ChaCha20Poly1305, Sha256>);
 
 impl Handshake {
     pub const MESSAGE_LEN: usize = 32 + Session::TAG_LEN;
 
-    fn new(key: &AdminKey, entropy: [u8; 32], is_initiator: bool) -> Self {
+    fn new(key: &AdminKey, ephemeral: Option<Ephemeral>, is_initiator: bool) -> Self {
         let mut builder = HandshakeStateBuilder::new();
         builder.set_pattern(noise_nn_psk0()).set_is_initiator(is_initiator);
-        builder.set_prologue(b"tinore admin").set_e(entropy);
+        builder.set_prologue(b"tinore admin");
+        if let Some(Ephemeral(pair)) = ephemeral {
+            builder.set_e(pair);
+        }
         let mut state = builder.build_handshake_state();
         state.push_psk(&key.0);
         Self(state)
@@ -44,18 +61,23 @@ impl Handshake {
         key: &AdminKey,
         entropy: [u8; 32],
     ) -> Result<(Self, [u8; Self::MESSAGE_LEN]), NotAuthentic> {
-        let mut handshake = Self::new(key, entropy, true);
+        let mut handshake = Self::new(key, Some(Ephemeral::new(entropy)), true);
         let greeting = handshake.write()?;
         Ok((handshake, greeting))
+    }
+
+    /// Whether [`Self::answer`] would take the greeting, which costs no key exchange to tell.
+    pub fn check(key: &AdminKey, greeting: &[u8]) -> Result<(), NotAuthentic> {
+        Self::new(key, None, false).read(greeting)
     }
 
     /// The server's whole side: checks a greeting, and returns the answer to send.
     pub fn answer(
         key: &AdminKey,
-        entropy: [u8; 32],
+        ephemeral: Ephemeral,
         greeting: &[u8],
     ) -> Result<(Session, [u8; Self::MESSAGE_LEN]), NotAuthentic> {
-        let mut handshake = Self::new(key, entropy, false);
+        let mut handshake = Self::new(key, Some(ephemeral), false);
         handshake.read(greeting)?;
         let answer = handshake.write()?;
         let (receiving, sending) = handshake.0.get_ciphers();
@@ -110,7 +132,8 @@ impl Session {
 enum X25519 {}
 
 impl DH for X25519 {
-    type Key = [u8; 32];
+    /// An [`Ephemeral`]'s two halves.
+    type Key = [u8; 64];
     type Pubkey = [u8; 32];
     type Output = [u8; 32];
 
@@ -123,10 +146,10 @@ impl DH for X25519 {
     }
 
     fn pubkey(key: &Self::Key) -> Self::Pubkey {
-        x25519_dalek::x25519(*key, x25519_dalek::X25519_BASEPOINT_BYTES)
+        U8Array::from_slice(&key[32..])
     }
 
     fn dh(key: &Self::Key, theirs: &Self::Pubkey) -> Result<Self::Output, ()> {
-        Ok(x25519_dalek::x25519(*key, *theirs))
+        Ok(x25519(U8Array::from_slice(&key[..32]), *theirs))
     }
 }

@@ -4,7 +4,7 @@
 //! a greeting can send it again. So repeats are refused, and answers that lead nowhere are rationed.
 
 use heapless::HistoryBuf;
-use tinore_schemas::admin::{AdminKey, CloseReason, Handshake, Session};
+use tinore_schemas::admin::{AdminKey, CloseReason, Handshake};
 
 use crate::Instant;
 use crate::rate::{Debt, Rate};
@@ -24,12 +24,7 @@ impl Gate {
         Self { key, answered: HistoryBuf::new(), failures: Debt::default() }
     }
 
-    pub fn answer(
-        &mut self,
-        greeting: &[u8],
-        entropy: [u8; 32],
-        now: Instant,
-    ) -> Result<(Session, [u8; Handshake::MESSAGE_LEN]), CloseReason> {
+    pub fn admit(&mut self, greeting: &[u8], now: Instant) -> Result<(), CloseReason> {
         let (key, tag) =
             self.key.as_ref().zip(greeting.last_chunk()).ok_or(CloseReason::WrongKey)?;
         if self.answered.contains(tag) {
@@ -37,9 +32,9 @@ impl Gate {
         } else if !self.failures.allows_one_more(&FAILURES, now) {
             return Err(CloseReason::TooManyHandshakes);
         }
-        let answer = Handshake::answer(key, entropy, greeting).or(Err(CloseReason::WrongKey))?;
+        Handshake::check(key, greeting).or(Err(CloseReason::WrongKey))?;
         self.answered.write(*tag);
-        Ok(answer)
+        Ok(())
     }
 
     /// A peer that was answered has gone without proving that it has the key.

@@ -13,8 +13,8 @@ mod writes;
 use core::time::Duration;
 
 use tinore_schemas::admin::{
-    AdminKey, BadFrame, CloseReason, FINGERPRINT, FrameDecoder, Hello, Session, ToServer,
-    ToToolkit, encode_frame, max_payload,
+    AdminKey, BadFrame, CloseReason, Ephemeral, FINGERPRINT, FrameDecoder, Handshake, Hello,
+    Session, ToServer, ToToolkit, encode_frame, max_payload,
 };
 
 pub(crate) use self::commands::Aftermath;
@@ -27,6 +27,7 @@ use self::writes::{Progress, Upload};
 use crate::client::Client;
 use crate::game::Game;
 use crate::outbox::{Buffers, Unsent};
+use crate::pace::{Effort, Turn};
 use crate::terrain::Canvas;
 use crate::{Instant, Platform, Transmit};
 
@@ -50,6 +51,7 @@ pub(crate) struct Context<'a, P: Platform> {
     pub place: usize,
     pub views: &'a mut Views<P::Memory>,
     pub canvas: &'a mut Canvas,
+    pub turn: Turn<'a>,
     pub aftermath: Option<Aftermath>,
 }
 
@@ -57,6 +59,8 @@ enum Security {
     /// A cable, or the toolkit's own process.
     Trusted,
     AwaitingGreeting,
+    /// The greeting waits in the inbox, while the answer is worked out in two steps.
+    Greeted(Option<Ephemeral>),
     Sealed(Session),
     Closed,
 }
@@ -141,15 +145,14 @@ impl Admin {
 
     /// Takes bytes up to the end of one message, which [`Self::poll_transmit`] then acts on.
     /// After an error, the link must be closed.
-    pub fn handle_input<P: Platform>(
+    pub fn handle_input(
         &mut self,
         input: &mut &[u8],
         buffers: Buffers<'_>,
         gate: &mut Gate,
-        platform: &mut P,
         now: Instant,
     ) -> Result<(), CloseReason> {
-        while self.received.is_none() {
+        while self.received.is_none() && !matches!(self.security, Security::Greeted(_)) {
             let frame = self.decoder.decode(input, buffers.inbox);
             let is_overlong = !self.is_trusted() && self.decoder.pending() > buffers.inbox.len();
             let Some(frame) = frame.or(is_overlong.then_some(Err(BadFrame::TooLong))) else {
@@ -159,7 +162,7 @@ impl Admin {
             self.received = match (&mut self.security, payload) {
                 // A serial line carries noise too.
                 (Security::Trusted, payload) => payload.ok().map(|payload| payload.len()),
-                (Security::Closed, _) => {
+                (Security::Closed | Security::Greeted(_), _) => {
                     *input = &[];
                     break;
                 }
@@ -169,10 +172,8 @@ impl Admin {
                     Some(session.open(sealed).or(Err(CloseReason::DamagedFrame))?)
                 }
                 (Security::AwaitingGreeting, Ok(greeting)) => {
-                    let (session, answer) = gate.answer(greeting, platform.entropy(), now)?;
-                    self.unsent
-                        .append(buffers.outbox, |room| encode_frame(&answer, room).unwrap_or(0));
-                    self.security = Security::Sealed(session);
+                    gate.admit(greeting, now)?;
+                    self.security = Security::Greeted(None);
                     None
                 }
             };
@@ -185,7 +186,7 @@ impl Admin {
 
     /// Ends the link if it rests on a key.
     pub fn revoke_key(&mut self) {
-        if matches!(self.security, Security::Sealed(_)) {
+        if matches!(self.security, Security::Greeted(_) | Security::Sealed(_)) {
             (self.security, self.unsent) = (Security::Closed, Unsent::NONE);
         }
     }
@@ -194,7 +195,7 @@ impl Admin {
     pub fn close(&mut self, gate: &mut Gate, now: Instant) -> bool {
         self.unsent = Unsent::NONE;
         let before = core::mem::replace(&mut self.security, Security::Closed);
-        if matches!(before, Security::Sealed(_)) && !self.has_spoken {
+        if matches!(before, Security::Greeted(_) | Security::Sealed(_)) && !self.has_spoken {
             gate.note_failure(now);
         }
         !matches!(before, Security::Closed)
@@ -206,6 +207,9 @@ impl Admin {
         context: &mut Context<'_, P>,
         out: &mut [u8],
     ) -> Transmit {
+        if matches!(self.security, Security::Greeted(_)) {
+            self.answer_greeting(buffers.inbox, buffers.outbox, context);
+        }
         if matches!(self.security, Security::Closed) {
             return Transmit::Close;
         }
@@ -222,6 +226,32 @@ impl Admin {
         match self.unsent.drain(buffers.outbox, out) {
             0 => Transmit::Idle,
             len => Transmit::Bytes(len),
+        }
+    }
+
+    // Not inlined, so that its large frame is no part of every reply's.
+    #[inline(never)]
+    fn answer_greeting<P: Platform>(
+        &mut self,
+        inbox: &[u8],
+        outbox: &mut [u8],
+        context: &mut Context<'_, P>,
+    ) {
+        while let Security::Greeted(ephemeral) = &mut self.security
+            && context.turn.take(Effort::KEY_EXCHANGE)
+        {
+            let Some(ephemeral) = ephemeral.take() else {
+                *ephemeral = Some(Ephemeral::new(context.platform.entropy()));
+                continue;
+            };
+            let greeting = &inbox[..Handshake::MESSAGE_LEN];
+            let answer =
+                context.key.as_ref().map(|key| Handshake::answer(key, ephemeral, greeting));
+            self.security = Security::Closed;
+            if let Some(Ok((session, answer))) = answer {
+                self.unsent.append(outbox, |room| encode_frame(&answer, room).unwrap_or(0));
+                self.security = Security::Sealed(session);
+            }
         }
     }
 
@@ -270,7 +300,7 @@ impl Admin {
             }
             ToServer::Request { id, request } => {
                 let room = self.room(outbox)?;
-                if !self.can_take(&request, context.game) {
+                if !self.can_take(&request, context.game) || !context.turn.take(Effort::REQUEST) {
                     self.received = Some(len);
                     return None;
                 }

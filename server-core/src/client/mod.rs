@@ -26,6 +26,7 @@ use self::session::Session;
 pub(crate) use self::view::MAX_RADIUS as MAX_VIEW_RADIUS;
 use crate::game::{Dismissal, Game, PlayerId};
 use crate::outbox::{Buffers, Unsent};
+use crate::pace::Turn;
 use crate::wire::{Deframer, Framing, Malformed, PlayPacket, Version};
 use crate::{Instant, Platform, Transmit};
 
@@ -288,6 +289,7 @@ impl Client {
         game: &mut Game<P>,
         pool: &mut ChunkPool<P::Memory>,
         traffic: &mut Traffic,
+        mut turn: Turn<'_>,
         out: &mut [u8],
     ) -> Transmit {
         let (mut len, made_before) = (0, pool.made);
@@ -304,7 +306,7 @@ impl Client {
                 break;
             }
             let room = if is_roomy { &mut out[len..][..outbox.len()] } else { &mut *outbox };
-            if !self.refill(inbox, room, game, pool, traffic) {
+            if !self.refill(inbox, room, game, pool, traffic, &mut turn) {
                 break;
             } else if is_roomy {
                 len += core::mem::replace(&mut self.unsent, Unsent::NONE).len();
@@ -326,11 +328,14 @@ impl Client {
         game: &mut Game<P>,
         pool: &mut ChunkPool<P::Memory>,
         traffic: &mut Traffic,
+        turn: &mut Turn<'_>,
     ) -> bool {
         match &mut self.phase {
             Phase::Play(session) => {
                 let chunks_sent = &mut traffic.chunks_sent;
-                self.unsent.append(outbox, |room| session.write(game, pool, room, chunks_sent)) > 0
+                self.unsent
+                    .append(outbox, |room| session.write(game, pool, room, chunks_sent, turn))
+                    > 0
             }
             Phase::Closing(last_words) => last_words.take().is_some_and(|(farewell, reason)| {
                 let note = str::from_utf8(&inbox[..self.note_len.into()]).unwrap_or_default();

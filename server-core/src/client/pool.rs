@@ -63,6 +63,10 @@ impl<M: Memory> ChunkPool<M> {
         (&mut self.memory.arena[offset..][..self.max_packet], self.memory.scratch[0].canvas())
     }
 
+    pub fn scratch(&mut self) -> &mut ChunkScratch {
+        &mut self.memory.scratch[0]
+    }
+
     fn next_room(&mut self) -> usize {
         let tail = self.memory.arena.len() - self.offset(self.written);
         if tail < self.max_packet {

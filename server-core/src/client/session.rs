@@ -11,6 +11,7 @@ use super::{chat, entities, ores, own_player};
 use crate::Platform;
 use crate::feed::{Cursor, Overrun};
 use crate::game::{Entity, Game, Happening, PlayerId, Sight, Unsynced, grammar};
+use crate::pace::{self, Effort, Turn};
 use crate::terrain::Oreless;
 use crate::wire::chunk::{Remainder, write_remainder};
 use crate::wire::{Action, Packets, PlayPacket, Sent, Version};
@@ -119,6 +120,7 @@ impl Session {
         pool: &mut ChunkPool<P::Memory>,
         outbox: &mut [u8],
         chunks_sent: &mut u64,
+        turn: &mut Turn<'_>,
     ) -> usize {
         loop {
             // Each step remembers how far it came, so running out of room only ends this turn.
@@ -128,8 +130,9 @@ impl Session {
                 return len;
             }
             let entities_wait = !self.flow.has_room_for_entities();
-            let len = self.write_chunk(game, pool, outbox, chunks_sent);
+            let len = self.write_chunk(game, pool, outbox, chunks_sent, turn);
             self.flow.count_chunk(len);
+            turn.rest(pace::AFTER_CHUNK_BYTE * len as u32);
             if len > 0 || !entities_wait {
                 return len;
             }
@@ -284,15 +287,23 @@ impl Session {
         pool: &mut ChunkPool<P::Memory>,
         outbox: &mut [u8],
         chunks_sent: &mut u64,
+        turn: &mut Turn<'_>,
     ) -> usize {
         let Some(view) = &mut self.view else { return 0 };
-        let follow_up = self.unfinished.take().filter(|&(chunk, _)| view.holds(chunk));
+        self.unfinished.take_if(|&mut (chunk, _)| !view.holds(chunk));
+        if self.unfinished.is_none() && view.next_missing().is_none() || !turn.take(Effort::CHUNK) {
+            return 0;
+        }
+        let follow_up = self.unfinished.take();
         let (chunk, mut remainder, mut len) = if let Some((chunk, remainder)) = follow_up {
             (chunk, remainder, 0)
         } else if let Some(chunk) = view.take_missing() {
             let (packet, remainder) = pool.packet(game, self.version, chunk);
             outbox[..packet.len()].copy_from_slice(packet);
             *chunks_sent += 1;
+            if remainder.is_overflow() {
+                turn.rest(pace::AFTER_OVERFLOW);
+            }
             self.next_ore = self.hides_ores.then_some(LocalPos::FIRST);
             (chunk, remainder, packet.len())
         } else {
@@ -302,7 +313,15 @@ impl Session {
             let (terrain, mut changes) = game.world.chunk(chunk);
             let (terrain, rest) =
                 (&Oreless { terrain, is_on: self.hides_ores }, &mut outbox[len..]);
-            write_remainder(self.version, terrain, chunk, &mut changes, &mut remainder, rest)
+            write_remainder(
+                self.version,
+                terrain,
+                chunk,
+                &mut changes,
+                &mut remainder,
+                pool.scratch(),
+                rest,
+            )
         };
         if remainder.is_empty() {
             len += Packets::written(self.version, &mut outbox[len..], |out| {

@@ -129,20 +129,25 @@ impl View {
 
     /// The nearest chunk that the client lacks, which from now on counts as sent.
     pub fn take_missing(&mut self) -> Option<ChunkKey> {
+        let chunk = self.next_missing()?;
+        self.has_changed |= !self.held.get(chunk);
+        self.held.set(chunk, true);
+        self.fresh.set(chunk, true);
+        Some(chunk)
+    }
+
+    pub fn next_missing(&mut self) -> Option<ChunkKey> {
         let corner = 2 * i32::from(self.square.radius).pow(2);
         let is_within_corner =
             |&&(dx, dz): &&(i8, i8)| i32::from(dx).pow(2) + i32::from(dz).pow(2) <= corner;
         while let Some(&offset) =
             NEAREST_FIRST.get(usize::from(self.searched)).filter(is_within_corner)
         {
-            self.searched += 1;
             let chunk = self.square.at(offset);
             if self.square.contains(chunk) && !self.fresh.get(chunk) && chunk.pos.is_in_world() {
-                self.has_changed |= !self.held.get(chunk);
-                self.held.set(chunk, true);
-                self.fresh.set(chunk, true);
                 return Some(chunk);
             }
+            self.searched += 1;
         }
         None
     }

@@ -68,6 +68,11 @@ impl<P: Platform> Game<P> {
             && self.saving.last_commit.is_none_or(|barrier| self.world.is_durable(barrier))
     }
 
+    /// Whether the regular save falls in this tick or the next.
+    pub fn is_around_a_save(&self) -> bool {
+        self.state.age.0.wrapping_add(1) % SAVE_EVERY < 2
+    }
+
     pub(super) fn save_if_due(&mut self) {
         let age = self.state.age.0;
         if age.is_multiple_of(SAVE_CLOCK_EVERY)

@@ -7,8 +7,9 @@ use crate::terrain::Builtin;
 use crate::world::{BoardWorldMemory, SECTOR_BYTES};
 use crate::{Borrowed, Platform};
 
-pub const BOARD_RAM_BUDGET: usize = 144 * 1024;
-/// All that the core takes under the `esp32c3` profile, the stack aside.
+/// 144 KiB with eight players, and 5.25 KiB for each further one.
+const BOARD_RAM_BUDGET: usize = 144 * 1024 + (BoardServerMemory::PLAYERS - 8) * 5376;
+/// All that the core takes on a board, the stack aside.
 pub const BOARD_RAM: usize = size_of::<Server<Measured>>()
     + size_of::<BoardServerMemory>()
     + size_of::<BoardBuffers>()

@@ -9,6 +9,7 @@ use crate::admin::{Admin, Aftermath, Context};
 use crate::client::{self, Client, Demand};
 use crate::game::{Dismissal, PlayerId};
 use crate::outbox::Buffers;
+use crate::pace::Turn;
 use crate::wire::INBOX_LEN;
 use crate::{Instant, Platform};
 
@@ -220,17 +221,18 @@ impl<P: Platform> Server<P> {
     }
 
     fn client_output(&mut self, index: usize, out: &mut [u8]) -> Option<Transmit> {
+        let pace = self.is_paced().then_some(&mut self.pace);
+        let turn = Turn { pace, who: index, now: self.game.now };
         let buffers = Buffers::share(&mut self.client_bytes, self.clients.len(), index, INBOX_LEN);
         let (game, pool, traffic) = (&mut self.game, &mut self.pool, &mut self.traffic);
-        Some(self.clients[index].as_mut()?.poll_transmit(buffers, game, pool, traffic, out))
+        Some(self.clients[index].as_mut()?.poll_transmit(buffers, game, pool, traffic, turn, out))
     }
 
     fn admin_input(&mut self, index: usize, input: &mut &[u8]) {
         let buffers =
             Buffers::share(&mut self.admin_bytes, self.admins.len(), index, self.admin_inbox);
         let Some(admin) = &mut self.admins[index] else { return };
-        let (gate, platform) = (&mut self.gate, &mut self.platform);
-        if let Err(reason) = admin.handle_input(input, buffers, gate, platform, self.game.now) {
+        if let Err(reason) = admin.handle_input(input, buffers, &mut self.gate, self.game.now) {
             *input = &[];
             self.close_admin(index, reason);
         }
@@ -244,6 +246,8 @@ impl<P: Platform> Server<P> {
     }
 
     fn admin_output(&mut self, index: usize, out: &mut [u8]) -> Option<Transmit> {
+        let pace = self.is_paced().then_some(&mut self.pace);
+        let turn = Turn { pace, who: self.clients.len() + index, now: self.game.now };
         let buffers =
             Buffers::share(&mut self.admin_bytes, self.admins.len(), index, self.admin_inbox);
         let (scratch, canvas) = self.pool.lend();
@@ -258,6 +262,7 @@ impl<P: Platform> Server<P> {
             place: index,
             views: &mut self.views,
             canvas,
+            turn,
             aftermath: None,
         };
         let admin = self.admins[index].as_mut()?;

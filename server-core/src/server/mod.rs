@@ -2,23 +2,28 @@
 //! deadline come out through `poll_*`. After any call, a driver checks all the `poll_*`s.
 
 mod budget;
+mod capacities;
 mod connections;
 mod memory;
 mod schedule;
 mod slots;
+mod statics;
 
 use core::net::IpAddr;
 
 use tinore_schemas::admin::{AdminKey, CloseReason, LogEvent, Traffic};
 
-pub use self::budget::{BOARD_RAM, BOARD_RAM_BUDGET};
-pub use self::memory::{BoardBuffers, BoardServerMemory, ServerMemory, most_players};
+pub use self::budget::BOARD_RAM;
+pub use self::capacities::most_players;
+pub use self::memory::ServerMemory;
 pub use self::slots::ConnId;
 use self::slots::Slots;
+pub use self::statics::{BoardBuffers, BoardServerMemory};
 use crate::admin::{Admin, Gate, TickTimer, Views};
 use crate::client::{ChunkPool, Client};
 use crate::feed::Cursor;
 use crate::game::{Game, Limits};
+use crate::pace::{self, Pace};
 use crate::platform::Slice;
 use crate::store::Barrier;
 use crate::{Instant, Platform, WorldOf};
@@ -73,6 +78,7 @@ pub struct Server<P: Platform> {
     admin_inbox: usize,
     gate: Gate,
     timer: TickTimer,
+    pace: Pace,
     traffic: Traffic,
     /// When to look for game connections that have run out of time.
     next_sweep: Option<Instant>,
@@ -113,6 +119,7 @@ impl<P: Platform> Server<P> {
             admin_inbox: capacities.admin_inbox,
             gate: Gate::new(options.admin_key),
             timer: TickTimer::default(),
+            pace: Pace::default(),
             traffic: Traffic::default(),
             next_sweep: None,
             is_job_waiting: false,
@@ -200,6 +207,13 @@ impl<P: Platform> Server<P> {
         if core::mem::replace(&mut self.announced_log, head) != head {
             self.wake_admins();
         }
+    }
+
+    /// Whether heavy work is being spaced out. The driver may then do likewise with its own.
+    pub fn is_paced(&self) -> bool {
+        self.platform.is_paced()
+            && self.slots.len() <= pace::MOST_CONNECTIONS
+            && self.game.player_stats().online > 0
     }
 
     fn wake_admins(&mut self) {

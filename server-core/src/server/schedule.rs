@@ -17,14 +17,14 @@ impl<P: Platform> Server<P> {
     /// but a driver should serve its sockets between calls. An idle server has no deadline.
     pub fn poll_timeout(&self) -> Option<Instant> {
         let world = &self.game.world;
-        let has_work = world.needs_maintenance()
-            || world.wants_commit()
-            || self.can_step_job()
-            || self.pool.is_preparing();
+        let has_work = world.wants_commit() || self.can_step_job() || self.pool.is_preparing();
         let admins = self.admins.iter().flatten().map(|admin| admin.deadline());
-        let own = [has_work.then_some(self.game.now), self.timer.next_tick(), self.next_sweep];
+        let tick = self.timer.next_tick().map(|due| due.max(self.pace.earliest_tick));
+        let upkeep =
+            world.needs_maintenance().then(|| self.game.now.max(self.pace.earliest_upkeep));
+        let own = [has_work.then_some(self.game.now), upkeep, tick, self.next_sweep];
         let crowding = self.next_admin_to_give_way().map(|(due, _)| due);
-        own.into_iter().chain(admins).flatten().chain(crowding).min()
+        own.into_iter().chain(admins).flatten().chain(crowding).chain(self.pace.deadline()).min()
     }
 
     pub fn handle_timeout(&mut self, now: Instant) {
@@ -34,8 +34,14 @@ impl<P: Platform> Server<P> {
             self.sweep();
         }
         self.serve_admin_deadlines();
-        if self.timer.begin_tick(&self.game) {
+        if let Some(index) = self.pace.call_next(now) {
+            self.slots.wake(index);
+        }
+        if now >= self.pace.earliest_tick && self.timer.begin_tick(&self.game) {
             self.tick(start);
+            if self.is_paced() && self.timer.next_tick().is_some_and(|due| due <= now) {
+                self.pace.note_late_tick(now);
+            }
         } else {
             let work = self.work_in_background();
             self.timer.add_background(work, self.micros_since(start));
@@ -52,6 +58,9 @@ impl<P: Platform> Server<P> {
             let end = self.platform.micros();
             self.timer.add_work(work, end.wrapping_sub(core::mem::replace(&mut start, end)));
         });
+        if self.game.is_around_a_save() {
+            self.pace.note_work(self.game.now);
+        }
         self.game.log.handle_tick();
         (self.is_job_waiting, self.job_steps) = (false, 0);
         for id in self.game.player_ids() {
@@ -102,8 +111,9 @@ impl<P: Platform> Server<P> {
         let work = if self.can_step_job() {
             self.step_job();
             Work::Admin
-        } else if self.game.world.needs_maintenance() {
-            self.game.maintain_store();
+        } else if self.game.world.needs_maintenance() && self.game.now >= self.pace.earliest_upkeep
+        {
+            self.maintain_store();
             self.is_job_waiting = false;
             self.wake_admins();
             Work::Storage
@@ -118,6 +128,16 @@ impl<P: Platform> Server<P> {
         self.game.world.commit_upkeep();
         self.game.save_if_urgent();
         work
+    }
+
+    fn maintain_store(&mut self) {
+        if self.is_paced() {
+            self.pace.note_upkeep(self.game.now, self.game.world.wants_erase());
+        }
+        self.game.maintain_store();
+        if !self.game.world.needs_maintenance() {
+            self.pace.note_end_of_upkeep();
+        }
     }
 
     fn step_job(&mut self) {

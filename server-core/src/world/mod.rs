@@ -145,6 +145,11 @@ impl<M: Memory, F: NorFlash, G: Generator> World<M, F, G> {
         self.store.needs_maintenance()
     }
 
+    /// Whether the next slice of maintenance is an erase.
+    pub(crate) fn wants_erase(&self) -> bool {
+        self.store.wants_erase()
+    }
+
     /// Erases one sector, or does a slice of compaction.
     pub fn maintain(&mut self) -> Result<(), StoreError> {
         self.store.maintain()

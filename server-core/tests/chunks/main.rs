@@ -116,7 +116,15 @@ fn send(generator: &impl Generator, key: ChunkKey, edits: &Edits, room: usize) -
     let (mut chunk, mut updated) = (Chunk::decode(body), Vec::new());
 
     while !remainder.is_empty() {
-        let len = write_remainder(version, generator, key, changes, &mut remainder, out);
+        let len = write_remainder(
+            version,
+            generator,
+            key,
+            changes,
+            &mut remainder,
+            &mut ChunkScratch::new(),
+            out,
+        );
         assert!(len > 0 || remainder.is_empty(), "the remainder is stuck");
         for (id, body) in unframe(&out[..len], COMPRESSION_THRESHOLD) {
             assert_eq!(id, version.id(Clientbound::MultiBlockChange));

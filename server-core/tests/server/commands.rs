@@ -41,7 +41,7 @@ fn every_command_gets_an_answer_and_none_is_the_owners() {
     let (alex, _) = (sim.join("Alex"), sim.join("Sam"));
     let answers = [
         ("help", "/msg <player> <message>"),
-        ("list", "There are 2 of a max of 8 players online: Alex, Sam"),
+        ("list", "There are 2 of a max of 10 players online: Alex, Sam"),
         ("msg Sam", "Write it as /msg"),
         ("msg @a hello", "Write it as /msg"),
         ("w Kai hello", "Kai is not online"),
@@ -79,7 +79,7 @@ fn a_whisper_reaches_its_two_players_alone() {
 #[test]
 fn no_whisper_is_lost_when_everyone_sends_many_at_once() {
     let mut sim = Sim::new();
-    let bots: Vec<_> = (0..8).map(|number| sim.join(&format!("Player{number}"))).collect();
+    let bots: Vec<_> = (0..10).map(|number| sim.join(&format!("Player{number}"))).collect();
     let texts: Vec<_> = (0..5).map(|number| format!("{number}{}", "語".repeat(245))).collect();
     for &bot in &bots[1..] {
         for text in &texts {
@@ -88,7 +88,7 @@ fn no_whisper_is_lost_when_everyone_sends_many_at_once() {
         }
     }
     sim.run(SECOND * 10);
-    for number in 1..8 {
+    for number in 1..10 {
         assert_eq!(whispers(&sim, bots[0], &format!("Player{number}")), texts);
         let echoes = sim[bots[number]].messages.iter().filter(|it| it.starts_with("You whisper"));
         assert_eq!(echoes.count(), texts.len());

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use proptest::prelude::Rng;
 use tinore_core::wire::{MAX_PACKET_LEN, Serverbound};
 use tinore_schemas::Settings;
+use tinore_schemas::admin::{Chip, PlayerStats};
 
 use crate::bot::{Stage, handshake, prefixed, varint};
 use crate::script::GAME;
@@ -45,15 +46,29 @@ fn only_local_addresses_join_until_the_owner_sets_public() {
 }
 
 #[test]
-fn a_ninth_player_and_a_bad_name_are_told_why() {
+fn a_bad_name_is_told_why() {
     let mut sim = Sim::new();
     let bot = sim.try_to_join("no spaces", LOOPBACK);
     assert!(sim[bot].refusal.as_ref().unwrap().contains("letters, digits"));
-    for number in 0..8 {
-        sim.join(&format!("Sixteen_letters{number}"));
+}
+
+#[test]
+fn by_default_each_chip_takes_all_that_it_holds_and_tells_the_next_why_not() {
+    let on_a_c6 = |_| tinore_core::ServerMemory::allocate_as_on(Chip::Esp32c6);
+    for (mut sim, places) in [(Sim::new(), 10), (Sim::with_memory(Sim::new().flash, on_a_c6), 20)] {
+        let name = |number| format!("Sixteen_chars_{number:02}");
+        let bots: Vec<_> = (0..places).map(|number| sim.join(&name(number))).collect();
+        let extra = sim.try_to_join("Extra", LOOPBACK);
+        assert!(sim[extra].refusal.as_ref().unwrap().contains("the server is full"));
+        assert_eq!(sim.status().players, PlayerStats { online: places, max: places });
+
+        // The tab list of one who is stalled outlasts the leaving of all the others.
+        sim[bots[0]].appetite = 0;
+        bots[1..].iter().for_each(|&bot| sim.hang_up(bot));
+        sim.run(SECOND * 2);
+        let status = sim.status();
+        assert_eq!((status.players.online, status.changes.players), (1, places.into()));
     }
-    let ninth = sim.try_to_join("Ninth", LOOPBACK);
-    assert!(sim[ninth].refusal.as_ref().unwrap().contains("the server is full"));
 }
 
 #[test]

@@ -215,7 +215,7 @@ fn pending_connections_have_the_places_that_players_leave_and_then_the_least_far
         let mut sim = Sim::new();
         (0..players).for_each(|number| _ = sim.join(&format!("Player{number}")));
         let guest = sim.stop_at(Phase::Packs, "Guest");
-        let silent: Vec<_> = (players + 1..9).map(|_| sim.connect(GAME)).collect();
+        let silent: Vec<_> = (players + 1..11).map(|_| sim.connect(GAME)).collect();
         assert!(silent.iter().all(|&bot| sim[bot].id.is_some()));
         sim.connect(GAME);
         sim.assert_closed(silent[0], "its place was needed for a new connection");

@@ -19,6 +19,7 @@ mod limits;
 mod mobs;
 mod network;
 mod ores;
+mod pace;
 #[path = "../support/packets.rs"]
 mod packets;
 mod placing;

@@ -131,7 +131,7 @@ fn forty_names_of_every_length_are_admitted_and_kept_apart() {
 fn a_server_that_fills_during_a_login_says_so() {
     let mut sim = Sim::new();
     let late = sim.stop_at(Phase::Finish, "Late");
-    (0..8).for_each(|number| _ = sim.join(&format!("Player{number}")));
+    (0..10).for_each(|number| _ = sim.join(&format!("Player{number}")));
     sim.go_on_from(late, Phase::Finish, "Late");
     assert!(sim[late].incoming.ends_with(b"the server is full"));
 }

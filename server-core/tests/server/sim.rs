@@ -1,7 +1,9 @@
 //! A driver with no sockets and no sleeps.
 
+use std::cell::Cell;
 use std::net::{IpAddr, Ipv4Addr};
 use std::ops::{Index, IndexMut};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -36,6 +38,7 @@ pub(crate) use ask;
 pub struct Simulated {
     flash: SimFlash,
     wraps_at: u64,
+    is_paced: Rc<Cell<bool>>,
 }
 
 impl Platform for Simulated {
@@ -53,6 +56,10 @@ impl Platform for Simulated {
     fn micros(&self) -> u32 {
         self.flash.traffic().bytes_written.wrapping_sub(self.wraps_at) as u32
     }
+
+    fn is_paced(&self) -> bool {
+        self.is_paced.get()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +71,8 @@ pub struct Sim {
     pub now: Instant,
     /// While true, barriers are asked for but never reported done.
     pub is_disk_stuck: bool,
+    /// As the firmware is. Without it, no test has to wait for its chunks.
+    pub is_paced: Rc<Cell<bool>>,
     /// Every log entry so far, in words.
     pub log: Vec<String>,
     /// The follow view's events, as they were sent.
@@ -122,14 +131,19 @@ impl Sim {
         Self::on(flash)
     }
 
-    pub fn on(mut flash: SimFlash) -> Self {
+    pub fn on(flash: SimFlash) -> Self {
+        Self::with_memory(flash, ServerMemory::allocate)
+    }
+
+    pub fn with_memory(mut flash: SimFlash, memory: fn(Profile) -> ServerMemory<Boxed>) -> Self {
         let profile = world::profile_of(&mut flash).unwrap();
         let sizes = Sizes::guess(profile, Sizes::initial(Profile::Esp32c3).sectors);
         let world = World::open(flash.clone(), WorldMemory::with_sizes(profile, sizes)).unwrap();
         let options = Options { admin_key: Some(KEY), ..Options::default() };
-        let (memory, now) = (ServerMemory::allocate(profile), Instant(0));
+        let (memory, now) = (memory(profile), Instant(0));
         let wraps_at = flash.traffic().bytes_written + 5000;
-        let platform = Simulated { flash: flash.clone(), wraps_at };
+        let is_paced = Rc::default();
+        let platform = Simulated { flash: flash.clone(), wraps_at, is_paced: Rc::clone(&is_paced) };
         let mut server = Server::new(platform, world, memory, options, now);
         let admin = server.handle_open(now, Link::AdminTrusted).unwrap();
         let (log, bots, replies, from_server) = Default::default();
@@ -137,6 +151,7 @@ impl Sim {
             server,
             now,
             is_disk_stuck: false,
+            is_paced,
             log,
             view_messages: Vec::new(),
             flash,

@@ -69,8 +69,15 @@ fn packets_in(
             let changes = &mut &[][..];
             let (len, mut rest) =
                 write_chunk(version, &terrain, key, changes, &mut scratch, &mut out);
-            let lights =
-                write_remainder(version, &terrain, key, changes, &mut rest, &mut out[len..]);
+            let lights = write_remainder(
+                version,
+                &terrain,
+                key,
+                changes,
+                &mut rest,
+                &mut scratch,
+                &mut out[len..],
+            );
             (len + lights, rest)
         });
         overflows += u32::from(!remainder.is_empty());

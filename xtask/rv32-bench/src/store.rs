@@ -109,7 +109,15 @@ fn spawn_area(suffix: &str, flash: Flash) {
             let (version, changes) = (&VERSIONS[0], &mut changes);
             let (len, mut rest) =
                 write_chunk(version, terrain, key, changes, &mut scratch, &mut out);
-            write_remainder(version, terrain, key, changes, &mut rest, &mut out[len..]);
+            write_remainder(
+                version,
+                terrain,
+                key,
+                changes,
+                &mut rest,
+                &mut scratch,
+                &mut out[len..],
+            );
             rest
         });
         assert!(remainder.is_empty(), "one outbox does not hold the whole chunk");

@@ -5,6 +5,9 @@ use tinore_schemas::admin::Chip;
 
 pub const CHIP: Chip = Chip::Esp32c3;
 
+pub const HEAP_BYTES: usize = 80 * 1024;
+pub const RECLAIMED_BYTES: usize = 66_320;
+
 pub type UartPins = (GPIO20<'static>, GPIO21<'static>);
 
 /// UART0's receiving and sending pins, to which boards wire their USB-UART bridge.

@@ -31,10 +31,6 @@ pub type Network = esp_radio::wifi::Interface;
 pub type UsbRx = UsbSerialJtagRx<'static, Async>;
 pub type UsbTx = UsbSerialJtagTx<'static, Async>;
 
-/// Only the radio allocates. Most of its heap is memory that the bootloader has finished with.
-const HEAP_BYTES: usize = 80 * 1024;
-const RECLAIMED_BYTES: usize = 64 * 1024;
-
 esp_bootloader_esp_idf::esp_app_desc!();
 
 #[ram(unstable(rtc_fast, persistent))]
@@ -45,8 +41,9 @@ fn main() -> ! {
     static EXECUTOR: StaticCell<Executor> = StaticCell::new();
     stack::paint();
     let peripherals = esp_hal::init(esp_hal::Config::default().with_cpu_clock(CpuClock::max()));
-    esp_alloc::heap_allocator!(#[ram(reclaimed)] size: RECLAIMED_BYTES);
-    esp_alloc::heap_allocator!(size: HEAP_BYTES - RECLAIMED_BYTES);
+    // Only the radio allocates. Most of its heap is memory that the bootloader has finished with.
+    esp_alloc::heap_allocator!(#[ram(reclaimed)] size: model::RECLAIMED_BYTES);
+    esp_alloc::heap_allocator!(size: model::HEAP_BYTES - model::RECLAIMED_BYTES);
     esp_rtos::start(TimerGroup::new(peripherals.TIMG0).timer0, peripherals.FROM_CPU_INTR0);
 
     EXECUTOR.init(Executor::new()).run(|spawner: Spawner| {

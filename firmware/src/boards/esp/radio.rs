@@ -17,9 +17,9 @@ const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 const SCAN_MS_EACH_CHANNEL: u64 = 120;
 /// Bounds the heap that a scan takes.
 const SCAN_RESULTS: usize = 32;
-/// Eight players send a frame each at every tick, and acknowledge as many, while a call to the core
+/// Each player sends a frame at every tick, and acknowledges one, while a call to the core
 /// keeps the network waiting. The default of 5 would drop the rest.
-const RECEIVED_FRAMES: usize = 16;
+const RECEIVED_FRAMES: usize = 2 * tinore_core::BoardServerMemory::PLAYERS;
 
 pub struct Radio(pub WIFI<'static>);
 

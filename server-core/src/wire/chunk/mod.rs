@@ -24,14 +24,14 @@ pub use self::remainder::{Remainder, write_remainder};
 use self::sky::Skylight;
 use self::writer::Source;
 use super::Version;
-use crate::terrain::{Canvas, ChunkChanges, Generator};
+use crate::terrain::{Canvas, ChunkChanges, Generator, Painter};
 
 /// The least room in which any chunk can be written.
 pub const MIN_PACKET_ROOM: usize = 3072;
 /// No chunk packet is longer, however much room there is.
 pub const MAX_PACKET_BYTES: usize = 32 * 1024;
 
-/// Working memory for [`write_chunk`]. It keeps nothing from one call to the next.
+/// Working memory for [`write_chunk`] and [`write_remainder`]. It keeps nothing from one call to the next.
 pub struct ChunkScratch {
     canvas: Canvas,
     sky: Skylight,
@@ -73,11 +73,18 @@ pub fn write_chunk(
     let (skipped, words, _) = bytemuck::pod_align_to_mut(&mut out[..room]);
     let start = skipped.len();
     let biomes = &biomes::encode(generator, key);
-    let (len, remainder) = generator.with_painter(key, |painter| {
-        writer::write(&Source { version, painter, key, biomes }, changes, scratch, words)
+    let (mut len, mut remainder) = Default::default();
+    with_painter(generator, key, &mut |painter| {
+        let source = Source { version, painter, key, biomes };
+        (len, remainder) = writer::write(&source, changes, scratch, words);
     });
     if start > 0 {
         out.copy_within(start..start + len, 0);
     }
     (len, remainder)
+}
+
+/// One type for every job, so that a board's image has each generator's painter once.
+fn with_painter(generator: &impl Generator, key: ChunkKey, job: &mut dyn FnMut(&dyn Painter)) {
+    generator.with_painter(key, job);
 }

@@ -3,6 +3,7 @@
 use tinore_schemas::{BlockState, ChunkKey, LocalChange, LocalPos, MIN_Y};
 
 use super::bytes::Bytes;
+use super::{ChunkScratch, with_painter};
 use crate::data;
 use crate::terrain::{ChunkChanges, Generator};
 use crate::wire::{COMPRESSION_THRESHOLD, Clientbound, Version};
@@ -44,6 +45,12 @@ impl Remainder {
         self.sections == [0; 3]
     }
 
+    /// Whether it is more than the blocks that always follow a packet.
+    pub(crate) fn is_overflow(&self) -> bool {
+        const HIGH_BITS: u16 = 0xAAAA;
+        self.sections.iter().any(|group| group & HIGH_BITS != 0)
+    }
+
     pub(super) fn set(&mut self, section: usize, missing: Missing) {
         let (group, shift) = (&mut self.sections[section / 8], section % 8 * 2);
         *group = *group & !(3 << shift) | (missing as u16) << shift;
@@ -70,6 +77,7 @@ pub fn write_remainder(
     key: ChunkKey,
     changes: &mut impl ChunkChanges,
     remainder: &mut Remainder,
+    scratch: &mut ChunkScratch,
     out: &mut [u8],
 ) -> usize {
     let room = out.len().min(super::MAX_PACKET_BYTES);
@@ -79,9 +87,19 @@ pub fn write_remainder(
         let first = CELLS * section as u32;
         let next = first + u32::from(remainder.cell);
         let mut updates = Updates::new(version, key, section, next, &mut out[len..]);
+        // To paint a section costs as much as to ask for a hundred of its blocks.
+        let canvas = &mut scratch.canvas;
+        let is_painted = missing == Missing::Blocks && {
+            canvas.start(section);
+            with_painter(generator, key, &mut |painter| painter.paint(canvas));
+            !canvas.take_stand_ins()
+        };
         let fill_in = |updates: &mut Updates, until: u32| {
             let mut places = (updates.next..until).filter_map(LocalPos::from_index);
-            let block = |at| generator.block_at(key.dimension, key.pos.block(at));
+            let block = |at| match key.pos.block(at) {
+                pos if is_painted => canvas.get(pos.x, pos.y, pos.z),
+                pos => generator.block_at(key.dimension, pos),
+            };
             while missing == Missing::Blocks && !updates.is_full {
                 let Some(at) = places.next() else { break };
                 let state = block(at);

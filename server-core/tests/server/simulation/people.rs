@@ -13,8 +13,8 @@ use super::scenery::Scenery;
 use crate::bot::{Bot, Stage};
 use crate::sim::*;
 
-pub const NAMES: [&str; 12] =
-    ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lu"];
+pub const NAMES: [&str; 14] =
+    ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lu", "Mo", "Ned"];
 /// Blocks in one turn: about a sprint.
 const STRIDE: f64 = 1.4;
 /// From a camp's centre, within which nothing that is thrown can leave its floor.

@@ -27,6 +27,7 @@ pub const HOUR: Duration = Duration::from_secs(3600);
 pub const MILLIS_WRAP: Duration = Duration::from_millis(1 << 32);
 /// How much longer than was asked a run may take to meet every kind of event.
 const OVERTIME: Duration = Duration::from_secs(4 * 3600);
+const ONE_TOO_MANY: usize = tinore_core::most_players(Profile::Esp32c3) as usize + 1;
 const GENERATORS: [&str; 3] = ["classic", "bareiron", "hills"];
 
 pub struct Run {
@@ -104,8 +105,8 @@ impl Run {
 
     pub fn spell(&mut self) {
         if self.is_time_for(Event::TurnedAway, 60) {
-            self.crowd = 9;
-        } else if self.one_in(4) || self.crowd == 9 {
+            self.crowd = ONE_TOO_MANY;
+        } else if self.one_in(4) || self.crowd == ONE_TOO_MANY {
             self.crowd = self.pick(&[1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5]);
         }
         if self.one_in(10) {
