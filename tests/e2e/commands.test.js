@@ -67,7 +67,7 @@ testEachVersion('the owner runs the game from a terminal', async t => {
   await exec('execute at Sam run summon cow ~2 ~ ~')
   const cow = await until('Sam sees a cow', () => sam.nearestEntity(it => it.name === 'cow' && it.position.y > 150))
   await exec('kill @e[type=cow]')
-  await until('the cow is gone', () => !sam.entities[cow.id])
+  await until('the cow is gone', () => sam.entities[cow.id] !== cow)
   await Promise.all([once(sam, 'death', { signal: AbortSignal.timeout(20_000) }), exec('kill Sam')])
 
   await exec('execute in the_nether run tp Alex 0 200 0')

@@ -65,7 +65,7 @@ testEachVersion('a zombie hurts by night, a bed brings the morning, and a deadly
   await until('the zombie strikes', () => bot.health < 20)
   await bot.activateBlock(bot.blockAt(bed))
   await until('it is morning', () => bot.time.timeOfDay < 1000)
-  await until('the zombie burns', () => bot.nearestEntity(entity => entity.name === 'zombie').metadata[0] & 1)
+  await until('the zombie burns', () => bot.nearestEntity(entity => entity.name === 'zombie')?.metadata[0] & 1)
 
   await world.run('exec', 'tp Alex 2.5 230 14.5')
   await until('the fall kills', () => bot.heard.includes('Alex fell from a high place'))

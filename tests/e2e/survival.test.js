@@ -39,7 +39,7 @@ testEachVersion('players see each other sneak, swing, wear, throw, get hurt, die
   alex.setControlState('sneak', true)
   await until('Alex sneaks', () => seen.metadata[0] & 2)
   alex.swingArm()
-  assert.equal((await once(sam, 'entitySwingArm'))[0], seen)
+  assert.equal((await once(sam, 'entitySwingArm', { signal: AbortSignal.timeout(20_000) }))[0], seen)
 
   await world.run('exec', 'give Alex iron_chestplate')
   await world.run('exec', 'give Alex apple 3')
