@@ -17,6 +17,8 @@ const UPKEEP_APART: Duration = Duration::from_millis(9);
 /// Between two erases, connections may run up this much rest, which the second one gives them. Or
 /// compaction, which erases most of the time, would leave too few turns for chunks.
 const BETWEEN_ERASES: Duration = Duration::from_millis(48);
+/// Work that stands alone goes ahead after this many waits for a quiet that late ticks keep ending.
+const MOST_POSTPONEMENTS: u8 = 10;
 const AFTER_COPY: Duration = Duration::from_millis(4);
 
 /// Beyond [`Effort::CHUNK`]: a longer chunk took longer, and one that overflowed was made twice.
@@ -53,6 +55,7 @@ pub(crate) struct Pace {
     waiting: u64,
     called: u64,
     first_in_line: u32,
+    postponements: u8,
 }
 
 impl Pace {
@@ -114,11 +117,13 @@ impl Pace {
         if effort.stands_alone {
             let start = now.max(self.last_work + effort.rest);
             (self.earliest_upkeep, self.owed_until) = (start + effort.rest, now);
-            if now < start {
+            if now < start && self.postponements < MOST_POSTPONEMENTS {
+                self.postponements += 1;
                 self.waiting |= bit;
                 (self.next_call, self.first_in_line) = (start, who as u32);
                 return false;
             }
+            self.postponements = 0;
         }
         (self.last_work, self.next_call, self.first_in_line) = (now, now, who as u32 + 1);
         self.rest(now, effort.rest);
@@ -144,10 +149,32 @@ impl Turn<'_> {
         self.pace.as_mut().is_none_or(|pace| pace.take(self.who, effort, self.now))
     }
 
+    /// Whether the connection stands in line.
+    pub fn is_awaited(&self) -> bool {
+        self.pace.as_ref().is_some_and(|pace| pace.waiting & 1 << self.who != 0)
+    }
+
     /// Adds to the rest after the turn just taken.
     pub fn rest(&mut self, longer: Duration) {
         if let Some(pace) = &mut self.pace {
             pace.rest(self.now, longer);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_that_stay_late_do_not_keep_an_admin_out() {
+        let mut pace = Pace::default();
+        let is_let_in = (1..50).any(|round| {
+            let now = Instant::default() + Duration::from_millis(60) * round;
+            pace.call_next(now);
+            pace.note_late_tick(now);
+            pace.take(3, Effort::KEY_EXCHANGE, now)
+        });
+        assert!(is_let_in);
     }
 }

@@ -131,6 +131,10 @@ impl Session {
             }
             let entities_wait = !self.flow.has_room_for_entities();
             let len = self.write_chunk(game, pool, outbox, chunks_sent, turn);
+            if len == 0 && turn.is_awaited() {
+                // The chunk is still owed, so entities must not fill the window before it.
+                return 0;
+            }
             self.flow.count_chunk(len);
             turn.rest(pace::AFTER_CHUNK_BYTE * len as u32);
             if len > 0 || !entities_wait {
