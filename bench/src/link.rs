@@ -3,7 +3,7 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -116,8 +116,10 @@ fn pester(
     (_, packet, reads, pause): Neighbour,
     is_over: &AtomicBool,
 ) -> io::Result<()> {
-    let mut player = Player::join(address, "Neighbour");
-    // A second view shows that the server heeds their leaps.
+    static VISITS: AtomicU32 = AtomicU32::new(0);
+    let name = format!("Neighbour{}", VISITS.fetch_add(1, Ordering::Relaxed));
+    let mut player = Player::join(address, &name);
+    // A new name starts at the spawn point, so a second view shows that their leaps are heeded.
     player.await_chunks(VIEW);
     player.send(&leap(1));
     player.await_chunks(VIEW);
