@@ -101,7 +101,7 @@ impl<'a> Bench<'a> {
         self.load(changes)?;
         self.time("backup first.tinore -t world")?;
         let board = Machine::start(self, &[])?;
-        self.time(&format!("restore first.tinore --yes {}", board.over_tcp()))?;
+        self.time(&format!("restore first.tinore --yes -t {}", board.tcp_target()))?;
         Ok(board)
     }
 

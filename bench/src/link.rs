@@ -23,9 +23,9 @@ const PROBE_EVERY: Duration = Duration::from_millis(5);
 const CHAT: u8 = 0x08;
 const TICK_END: u8 = 0x0c;
 const COMPLETE: u8 = 0x0e;
-const POSITION: u8 = 0x1d;
-const DIG: u8 = 0x28;
-const ACKNOWLEDGE: u8 = 0x04;
+pub const POSITION: u8 = 0x1d;
+pub const DIG: u8 = 0x28;
+pub const ACKNOWLEDGE: u8 = 0x04;
 const STOP_DIGGING: u8 = 1;
 
 /// What a neighbour sends over and over, whether they read, and the pause between two packets.

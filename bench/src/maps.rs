@@ -10,7 +10,7 @@ use serde_json::Value;
 use wait4::Wait4;
 use xtask::figures::Figure;
 
-use crate::harness::SEED;
+use crate::harness::{self, SEED};
 
 const RUNS: usize = 5;
 const VIEWS: [&str; 5] = ["height", "biome", "top", "slice", "iso"];
@@ -33,10 +33,8 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     let folder = tempfile::tempdir()?;
     let median = |line: &str, threads: &str| -> Result<[u64; 3]> {
         let runs = (0..RUNS).map(|_| time(tinore, folder.path(), line, threads));
-        let mut runs = runs.collect::<Result<Vec<_>>>()?;
-        Ok([0, 1, 2].map(|measure| {
-            runs.select_nth_unstable_by_key(RUNS / 2, |run| run[measure]).1[measure]
-        }))
+        let runs = runs.collect::<Result<Vec<_>>>()?;
+        Ok([0, 1, 2].map(|measure| harness::median(runs.iter().map(|run| run[measure]))))
     };
     let mut figures = Vec::new();
     let mut record = |name: &str, values: &[u64]| {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use xtask::figures::Figure;
 
-use crate::harness::{Bench, Cost, GROWTH_TARGET};
+use crate::harness::{Bench, Cost, GROWTH_TARGET, median};
 
 const SMALL: (&str, u64) = ("200k", 200_000);
 const LARGE: (&str, u64) = ("2m", 2_000_000);
@@ -36,9 +36,8 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
         let runs = runs.collect::<Result<Vec<_>>>()?;
         for (place, (command, _)) in COMMANDS.iter().enumerate() {
             for (column, measure) in MEASURES.iter().enumerate() {
-                let mut values: Vec<_> = runs.iter().map(|run| run[place][column]).collect();
-                values.sort_unstable();
-                figures.push((name(command, size, measure), values[RUNS / 2]));
+                let value = median(runs.iter().map(|run| run[place][column]));
+                figures.push((name(command, size, measure), value));
             }
         }
     }

@@ -58,9 +58,9 @@ impl Machine {
         }
     }
 
-    /// What a command line needs to reach the board over TCP.
-    pub fn over_tcp(&self) -> String {
-        format!("-t {} --key-file {KEY}", self.admin)
+    /// What follows `-t` to reach the board over TCP.
+    pub fn tcp_target(&self) -> String {
+        format!("{} --key-file {KEY}", self.admin)
     }
 
     pub fn connect(&self, bench: &Bench) -> Result<Client> {

@@ -116,7 +116,7 @@ fn direct(
     let rewritten = world.rewritten_sectors()?;
     ensure!(rewritten >= COMPACTED_SECTORS, "no compaction: {rewritten} sectors were written");
 
-    let line = format!("backup backup.tinore {}", course.machine.over_tcp());
+    let line = format!("backup backup.tinore -t {}", course.machine.tcp_target());
     thread::scope(|scope| {
         let backup = scope.spawn(|| world.run(&line));
         // The owner's summons now take turns with the backup's requests.

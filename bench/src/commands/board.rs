@@ -8,7 +8,7 @@ use xtask::figures::{Figure, find};
 
 use super::cable::Cable;
 use super::{SCRIPT, SIZES, round};
-use crate::board::machine::{KEY, SERIAL};
+use crate::board::machine::SERIAL;
 use crate::harness::{Bench, GROWTH_TARGET};
 
 pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
@@ -16,7 +16,7 @@ pub fn measure(tinore: &Path) -> Result<Vec<Figure>> {
     for (size, changes) in SIZES {
         let bench = Bench::new(tinore)?;
         let board = bench.load_a_board(changes)?;
-        let tcp = format!("{} --key-file {KEY}", board.admin);
+        let tcp = board.tcp_target();
         let over_tcp = round(&bench, &tcp, changes, |line| Ok(bench.time(line)?.wall_us))?;
 
         let cable = Cable::to(&bench.path().join(SERIAL))?;

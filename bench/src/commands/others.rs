@@ -11,12 +11,8 @@ use xtask::figures::Figure;
 
 use super::{RUNS, SIZES};
 use crate::harness::{Bench, Process, SEED, median, micros};
+use crate::link::{ACKNOWLEDGE, DIG, POSITION};
 use crate::player::Player;
-
-// Ids of protocol 772.
-const POSITION: u8 = 0x1d;
-const DIG: u8 = 0x28;
-const ACKNOWLEDGE: u8 = 0x04;
 
 /// Under the packets that a player may send at once.
 const EDITS_A_PLAYER: u64 = 4_000;
